@@ -1,0 +1,31 @@
+function(wetout_warnings target)
+  target_compile_options(${target} PRIVATE
+    $<$<COMPILE_LANGUAGE:CXX>:-Wall -Wextra>
+    $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict> # g++ 12 raises it falsely inside std::string
+    $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra --Werror=cross-execution-space-call>)
+  set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${WETOUT_WERROR})
+endfunction()
+
+# Makes the current folder the library wetout_<name>. KERNELS are the files that launch kernels:
+# nvcc compiles them for host and device, and without it they are plain C++.
+# Of the project's headers it sees only its own and those of the libraries in USES, so an include
+# against the layering fails to compile.
+function(wetout_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;KERNELS;USES;PRIVATE")
+  set(target wetout_${name})
+  add_library(${target} STATIC ${arg_SOURCES} ${arg_KERNELS})
+
+  file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
+  set(include_root ${PROJECT_BINARY_DIR}/include/${name})
+  cmake_path(GET folder PARENT_PATH parent)
+  file(MAKE_DIRECTORY ${include_root}/${parent})
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${include_root}/${folder} SYMBOLIC)
+  target_include_directories(${target} PUBLIC ${include_root})
+
+  target_link_libraries(${target} PUBLIC ${arg_USES} PRIVATE ${arg_PRIVATE})
+  wetout_warnings(${target})
+  if(WETOUT_CUDA)
+    set_source_files_properties(${arg_KERNELS} PROPERTIES LANGUAGE CUDA)
+    target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr>)
+  endif()
+endfunction()

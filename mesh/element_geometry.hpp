@@ -1,0 +1,48 @@
+#pragma once
+#include <array>
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "mesh/mesh.hpp"
+
+namespace wetout {
+
+/// Three corners of an element, by their place in it.
+using CornerTriple = std::array<int, 3>;
+
+/// The corners of one element in space.
+class ElementGeometry {
+ public:
+  ElementGeometry(const Mesh& mesh, Index element) : kind_(mesh.elements.kinds[element]) {
+    int corner = 0;
+    for (const Index node : mesh.elements.nodes(element)) corners_[corner++] = mesh.points[node];
+  }
+
+  [[nodiscard]] Kind kind() const { return kind_; }
+  [[nodiscard]] std::span<const Vec3> corners() const {
+    return std::span(corners_).first(traits(kind_).corners);
+  }
+  [[nodiscard]] Vec3 centre() const;
+  [[nodiscard]] Box bounds() const;
+  /// Length, area or volume, whatever the winding.
+  [[nodiscard]] double measure() const;
+  /// Whether a solid is numbered the other way round from Gmsh's own.
+  [[nodiscard]] bool is_inside_out() const;
+  /// Why no flow can be computed in it ("has zero area"), if that is so.
+  [[nodiscard]] std::optional<std::string_view> defect() const;
+
+  /// The one or two triangles that make up a shell element.
+  [[nodiscard]] std::span<const CornerTriple> triangles() const;
+  /// Normal to that triangle, and as long as its area.
+  [[nodiscard]] Vec3 area_vector(CornerTriple triangle) const {
+    const Vec3 origin = corners_[triangle[0]];
+    return 0.5 * cross(corners_[triangle[1]] - origin, corners_[triangle[2]] - origin);
+  }
+
+ private:
+  Kind kind_;
+  std::array<Vec3, max_corners> corners_;
+};
+
+}  // namespace wetout

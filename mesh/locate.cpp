@@ -1,0 +1,81 @@
+#include "mesh/locate.hpp"
+
+#include <vector>
+
+#include "mesh/element_geometry.hpp"
+
+namespace wetout {
+namespace {
+
+/// One to four corners of an element, by their place in it.
+using Simplex = std::vector<int>;
+
+std::vector<Simplex> simplices(const ElementGeometry& element) {
+  switch (element.kind()) {
+    case Kind::tet:
+      return {{0, 1, 2, 3}};
+    case Kind::pyramid:
+      return {{0, 1, 2, 4}, {0, 2, 3, 4}};
+    case Kind::wedge:
+      return {{0, 1, 2, 5}, {0, 1, 5, 4}, {0, 4, 5, 3}};
+    case Kind::hex:
+      return {{0, 1, 2, 6}, {0, 2, 3, 6}, {0, 3, 7, 6}, {0, 7, 4, 6}, {0, 4, 5, 6}, {0, 5, 1, 6}};
+    default:
+      std::vector<Simplex> triangles;
+      for (const CornerTriple& corners : element.triangles()) {
+        triangles.emplace_back(corners.begin(), corners.end());
+      }
+      return triangles;
+  }
+}
+
+/// Barycentric coordinates of the point's projection onto the simplex's line, plane or space.
+std::array<double, 4> barycentric(std::span<const Vec3> corners, const Simplex& simplex, Vec3 point) {
+  const auto arm = [&](int i) { return corners[simplex[i]] - corners[simplex[0]]; };
+  const Vec3 to = point - corners[simplex[0]];
+  if (simplex.size() == 1) return {1};
+  const Vec3 u = arm(1);
+  if (simplex.size() == 2) return {1 - dot(to, u) / dot(u, u), dot(to, u) / dot(u, u)};
+  const Vec3 v = arm(2);
+  const Vec3 w = simplex.size() == 4 ? arm(3) : cross(u, v);
+  const Vec3 along = Vec3{dot(to, cross(v, w)), dot(to, cross(w, u)), dot(to, cross(u, v))} / dot(w, cross(u, v));
+  return {1 - along.x - along.y - (simplex.size() == 4 ? along.z : 0), along.x, along.y, along.z};
+}
+
+/// Improves `best` with the simplex or, where the point lies outside it, with the sides facing it.
+void search(std::span<const Vec3> corners, const Simplex& simplex, Vec3 point, Location& best) {
+  const std::array<double, 4> weights = barycentric(corners, simplex, point);
+  Location found;
+  bool inside = true;
+  for (int i = 0; i < count(simplex); ++i) {
+    found.weights[simplex[i]] = weights[i];
+    found.point += weights[i] * corners[simplex[i]];
+    if (weights[i] >= 0 && std::isfinite(weights[i])) continue;
+    inside = false;
+    Simplex side = simplex;
+    side.erase(side.begin() + i);
+    search(corners, side, point, best);
+  }
+  found.distance = norm(found.point - point);
+  if (inside && found.distance < best.distance) best = found;
+}
+
+}  // namespace
+
+Location locate(const Mesh& mesh, Vec3 point) {
+  double nearest_node = Box::far;
+  for (const Index node : mesh.elements.corners) {
+    nearest_node = std::min(nearest_node, dot(mesh.points[node] - point, mesh.points[node] - point));
+  }
+  const double reach = 1.001 * std::sqrt(nearest_node);
+  Location best;
+  for (Index e = 0; e < mesh.elements.size(); ++e) {
+    const ElementGeometry element(mesh, e);
+    if (mesh.elements.dimension(e) < 2 || element.bounds().distance(point) > reach) continue;
+    for (const Simplex& simplex : simplices(element)) search(element.corners(), simplex, point, best);
+    if (best.element < 0) best.element = e;
+  }
+  return best;
+}
+
+}  // namespace wetout

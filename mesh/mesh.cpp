@@ -1,0 +1,48 @@
+#include "mesh/mesh.hpp"
+
+#include <algorithm>
+
+namespace wetout {
+
+void Elements::add(Kind kind, Id id, std::span<const Index> nodes) {
+  kinds.push_back(kind);
+  ids.push_back(id);
+  for (const Index node : nodes) corners.push_back(node);
+  offsets.push_back(static_cast<std::int64_t>(corners.size()));
+}
+
+Elements Elements::select(std::span<const Index> list) const {
+  Elements chosen;
+  chosen.kinds = wetout::select(kinds, list);
+  chosen.ids.resize(list.size());
+  chosen.offsets.resize(list.size() + 1);
+  for (Index e = 0; e < count(list); ++e) {
+    chosen.offsets[e + 1] = chosen.offsets[e] + traits(chosen.kinds[e]).corners;
+  }
+  chosen.corners.resize(chosen.offsets.back());
+#pragma omp parallel for
+  for (Index e = 0; e < count(list); ++e) {
+    chosen.ids[e] = ids[list[e]];
+    std::ranges::copy(nodes(list[e]), chosen.corners.begin() + chosen.offsets[e]);
+  }
+  return chosen;
+}
+
+int Mesh::dimension() const {
+  return elements.kinds.empty() ? 0 : traits(std::ranges::max(elements.kinds)).dimension;
+}
+
+Box Mesh::bounds() const {
+  std::vector<std::uint8_t> used(points.size());
+  for (Index e = 0; e < elements.size(); ++e) {
+    if (elements.kinds[e] == Kind::point) continue;
+    for (const Index node : elements.nodes(e)) used[node] = 1;
+  }
+  Box box;
+  for (Index node = 0; node < count(points); ++node) {
+    if (used[node] != 0) box.include(points[node]);
+  }
+  return box;
+}
+
+}  // namespace wetout

@@ -1,0 +1,36 @@
+#pragma once
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "solver/parallel/communicator.hpp"
+
+namespace wetout {
+
+/// The folder of a run's results. Files are written under drafts' names and take their own only when all
+/// are whole, so a run that fails leaves the last one's results as they were. Only the root touches it.
+class ResultFolder {
+ public:
+  /// Makes the folder. Collective; throws InputError on all ranks if it cannot be written to.
+  ResultFolder(const Communicator& comm, std::filesystem::path path);
+  ResultFolder(const ResultFolder&) = delete;
+  ResultFolder& operator=(const ResultFolder&) = delete;
+  /// Removes the drafts that were not published.
+  ~ResultFolder();
+
+  /// Where to write the file that is to be called `name`.
+  std::filesystem::path draft(const std::string& name);
+  void write_text(const std::string& name, const std::string& text);
+  /// Gives the drafts their names, in the order in which they were begun.
+  void publish();
+
+ private:
+  [[nodiscard]] std::filesystem::path draft_path(const std::string& name) const;
+
+  bool is_root_;
+  std::filesystem::path path_;
+  int writer_;  ///< the root's process id, which keeps two runs' drafts apart
+  std::vector<std::string> names_;
+};
+
+}  // namespace wetout

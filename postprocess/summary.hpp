@@ -1,0 +1,21 @@
+#pragma once
+#include <string>
+
+#include "solver/flow/outcome.hpp"
+
+namespace wetout {
+
+/// How a fill was computed.
+struct RunFacts {
+  int ranks = 1;
+  int threads = 1;
+  bool on_gpu = false;
+  struct Seconds {
+    double read = 0, partition = 0, assemble = 0, fill = 0, write = 0, total = 0;
+  } seconds;
+};
+
+/// The text of summary.json.
+std::string summary_json(const Model& model, const Outcome& outcome, const RunFacts& facts);
+
+}  // namespace wetout

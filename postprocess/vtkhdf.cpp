@@ -1,0 +1,123 @@
+#include "postprocess/vtkhdf.hpp"
+
+#include <algorithm>
+
+#include "mesh/element_geometry.hpp"
+
+namespace wetout {
+namespace {
+
+constexpr std::int64_t results_format = 1;
+constexpr std::int64_t largest_chunk = 1 << 24;
+const std::array<std::string, 2> frame_fields{"pressure", "fill"};
+
+/// VTK's number for a kind, and our corners in its order: as Gmsh winds them, and inside out.
+struct VtkCell {
+  std::uint8_t type;
+  std::array<int, max_corners> order, mirrored;
+};
+constexpr std::array<VtkCell, kind_traits.size()> vtk_cells{{
+    {1, {0}, {}},
+    {3, {0, 1}, {}},
+    {5, {0, 1, 2}, {}},
+    {9, {0, 1, 2, 3}, {}},
+    {10, {0, 1, 2, 3}, {0, 2, 1, 3}},
+    {14, {0, 1, 2, 3, 4}, {0, 3, 2, 1, 4}},
+    {13, {0, 2, 1, 3, 5, 4}, {0, 1, 2, 3, 4, 5}},
+    {12, {0, 1, 2, 3, 4, 5, 6, 7}, {0, 3, 2, 1, 4, 7, 6, 5}},
+}};
+
+/// Where a rank's run lies in a list that all ranks fill in turn.
+struct Run {
+  std::int64_t first = 0, total = 0;
+
+  Run(const Communicator& comm, std::size_t size) {
+    const std::vector<std::int64_t> sizes = comm.gather(static_cast<std::int64_t>(size));
+    first = std::accumulate(sizes.begin(), sizes.begin() + comm.rank(), first);
+    total = std::accumulate(sizes.begin(), sizes.end(), total);
+  }
+};
+
+template <class T>
+void write_run(Hdf5File& file, const std::string& name, std::int64_t first, std::int64_t total,
+               std::span<const T> values, int columns = 0) {
+  file.create<T>("VTKHDF/" + name, total, columns);
+  file.write_rows("VTKHDF/" + name, first, values);
+}
+
+}  // namespace
+
+VtkhdfWriter::VtkhdfWriter(const Communicator& comm, const std::filesystem::path& path, const Subdomain& subdomain)
+    : file_(comm, path), nodes_(comm, subdomain.owned(), subdomain.ghosts) {
+  const std::int64_t total = nodes_.global_size();
+  const auto owned = static_cast<std::size_t>(nodes_.owned());
+  static_assert(sizeof(Vec3) == 3 * sizeof(double));
+  write_run<double>(file_, "Points", nodes_.first(), total,
+                    {reinterpret_cast<const double*>(subdomain.mesh.points.data()), 3 * owned}, 3);
+  write_run<Id>(file_, "PointData/node_id", nodes_.first(), total, {subdomain.mesh.node_ids.data(), owned});
+  file_.write_shared<std::int64_t>("VTKHDF/NumberOfPoints", {total});
+  write_cells(comm, subdomain);
+  for (const std::string& field : frame_fields) {
+    file_.create<float>("VTKHDF/PointData/" + field, 0, 0, std::min(total, largest_chunk));
+  }
+  file_.set_attribute("VTKHDF", "Version", std::vector<std::int64_t>{2, 0});
+  file_.set_attribute("VTKHDF", "Type", "UnstructuredGrid");
+  file_.set_attribute("/", "wetout_format", std::vector{results_format});
+}
+
+void VtkhdfWriter::write_cells(const Communicator& comm, const Subdomain& subdomain) {
+  const Elements& elements = subdomain.mesh.elements;
+  const Run cells(comm, elements.kinds.size());
+  const Run corners(comm, elements.corners.size());
+  std::vector<std::uint8_t> types(elements.size());
+  std::vector<std::int64_t> connectivity(elements.corners.size());
+  std::vector<std::int64_t> offsets(elements.size());
+#pragma omp parallel for
+  for (Index e = 0; e < elements.size(); ++e) {
+    const VtkCell& cell = vtk_cells[static_cast<std::size_t>(elements.kinds[e])];
+    const auto& order = ElementGeometry(subdomain.mesh, e).is_inside_out() ? cell.mirrored : cell.order;
+    const std::span<const Index> nodes = elements.nodes(e);
+    for (int k = 0; k < count(nodes); ++k) connectivity[elements.offsets[e] + k] = nodes_.global(nodes[order[k]]);
+    types[e] = cell.type;
+    offsets[e] = corners.first + elements.offsets[e];
+  }
+  if (comm.rank() == comm.size() - 1) offsets.push_back(corners.total);
+
+  write_run<std::uint8_t>(file_, "Types", cells.first, cells.total, types);
+  write_run<std::int64_t>(file_, "Connectivity", corners.first, corners.total, connectivity);
+  write_run<std::int64_t>(file_, "Offsets", cells.first, cells.total + 1, offsets);
+  write_run<std::int32_t>(file_, "CellData/subdomain", cells.first, cells.total, std::vector(types.size(), comm.rank()));
+  file_.write_shared<std::int64_t>("VTKHDF/NumberOfCells", {cells.total});
+  file_.write_shared<std::int64_t>("VTKHDF/NumberOfConnectivityIds", {corners.total});
+}
+
+void VtkhdfWriter::add_frame(double time, const Frame& frame) {
+  times_.erase(std::ranges::lower_bound(times_, time), times_.end());
+  const std::int64_t start = std::ssize(times_) * nodes_.global_size();
+  times_.push_back(time);
+  for (const auto& [field, values] : {std::pair(frame_fields[0], &frame.pressure), std::pair(frame_fields[1], &frame.fill)}) {
+    file_.resize("VTKHDF/PointData/" + field, start + nodes_.global_size());
+    file_.write_rows<float>("VTKHDF/PointData/" + field, start + nodes_.first(), *values);
+  }
+}
+
+void VtkhdfWriter::finish(std::span<const float> arrival) {
+  write_run(file_, "PointData/arrival_time", nodes_.first(), nodes_.global_size(), arrival);
+
+  const std::string steps = "VTKHDF/Steps/";
+  const std::vector<std::int64_t> unchanging(times_.size(), 0);
+  std::vector<std::int64_t> frame_starts;
+  for (std::int64_t frame = 0; frame < std::ssize(times_); ++frame) frame_starts.push_back(frame * nodes_.global_size());
+  file_.write_shared(steps + "Values", times_);
+  file_.write_shared(steps + "NumberOfParts", std::vector<std::int64_t>(times_.size(), 1));
+  for (const char* name : {"PartOffsets", "PointOffsets", "PointDataOffsets/arrival_time", "PointDataOffsets/node_id",
+                           "CellDataOffsets/subdomain"}) {
+    file_.write_shared(steps + name, unchanging);
+  }
+  for (const char* name : {"CellOffsets", "ConnectivityIdOffsets"}) file_.write_shared(steps + name, unchanging, 1);
+  for (const std::string& field : frame_fields) file_.write_shared("VTKHDF/Steps/PointDataOffsets/" + field, frame_starts);
+  file_.set_attribute(steps, "NSteps", std::vector<std::int64_t>{std::ssize(times_)});
+  file_.close();
+}
+
+}  // namespace wetout

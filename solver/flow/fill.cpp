@@ -1,0 +1,185 @@
+#include "solver/flow/fill.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "solver/flow/arrival.hpp"
+#include "solver/linear/regions.hpp"
+#include "solver/parallel/kernels.hpp"
+#include "solver/parallel/tune.hpp"
+
+namespace wetout {
+namespace {
+
+// Relative errors in the energy norm. Only the last step's solves decide the fill time.
+const double loose = TUNE("LOOSE", 1e-2);
+const double loose_p = TUNE("LOOSEP", 1e-2);
+const double tight = TUNE("TIGHT", 1e-6);
+
+/// The front is at rest when it gets less than this share of the resin; the rest leaves by the vents.
+constexpr double trickle = 1e-6;
+
+/// `to = keep * to + factor * from`.
+struct Blend {
+  double keep, factor;
+  std::span<const double> from;
+  std::span<double> to;
+
+  WETOUT_HD void operator()(Index node) const { to[node] = keep * to[node] + factor * from[node]; }
+};
+
+struct DrawNode {
+  std::span<const Role> role;
+  std::span<const double> pressure, room, pores;
+  double air_pressure;
+  std::span<float> drawn_pressure, drawn_fill;
+
+  WETOUT_HD void operator()(Index node) const {
+    const bool full = is_wet(role[node]) || role[node] == Role::gate;
+    drawn_pressure[node] = static_cast<float>(air_pressure + pressure[node]);
+    drawn_fill[node] = full ? 1 : static_cast<float>(larger(0.0, smaller(1.0, 1 - room[node] / pores[node])));
+  }
+};
+
+struct KeyIfDry {
+  std::span<const Role> role;
+  std::span<const double> room;
+  GlobalIndex first;
+  SetView members;
+  std::span<GlobalIndex> keys;
+
+  WETOUT_HD void operator()(Index node) const {
+    keys[node] = first + node;
+    if (!is_wet(role[node]) && role[node] != Role::gate && room[node] > 0) members.insert(node);
+  }
+};
+
+}  // namespace
+
+Fill::Fill(const Communicator& comm, Executor& exec, const Model& model, Network network)
+    : comm_(comm),
+      exec_(exec),
+      model_(model),
+      network_(std::move(network)),
+      state_(initial_state(comm, exec, model, network_)),
+      extent_(measure_extent(comm, exec, network_, state_)),
+      front_(comm, exec, network_, state_, model.solver),
+      w_(exec, network_.conductance.size()),
+      flows_(measure_flows(comm, exec, network_, state_)) {
+  state_.resin = extent_.gate_pores;
+}
+
+void Fill::step(double until) {
+  until = std::min(until, model_.run.end_time);
+  const double viscosity = model_.viscosity;
+  const double usual = usual_duration();
+  const bool cut_short = state_.time + usual >= until;
+  double duration = cut_short ? until - state_.time : usual;
+  const double span = duration / viscosity;
+
+  // Predict w from the last pressure, find the front, and solve for the pressure behind it.
+  for_each(exec_, count(w_), Blend{0, span, state_.pressure, w_});
+  if (TUNE("VERBOSE", 0) > 1) fprintf(stderr, "\n%d t=%g", state_.steps, state_.time);
+  front_.settle(w_, std::pow(loose * span, 2) * power_at_front());
+  bool full = front_.wet_nodes() == extent_.reachable;
+  if (full) front_.solve(w_, state_.room, std::pow(tight * std::max(span, state_.time / viscosity), 2) * power_at_front());
+  if (TUNE("PGUESS", 1.0) > 0) for_each(exec_, network_.conductance.unknowns(), Blend{1 - TUNE("PGUESS", 1.0), TUNE("PGUESS", 1.0) / span, w_, state_.pressure});
+  front_.solve(state_.pressure, {}, std::pow(full ? tight : loose_p, 2) * power_at_front());
+
+  // A step that fills the mold is moved to end at that very moment.
+  if (full) {
+    const double remaining = remaining_until_full(comm_, exec_, network_, state_, w_, span);
+    full = state_.time + duration + remaining * viscosity <= until;
+    if (full) {
+      for_each(exec_, count(w_), Blend{1, remaining, state_.pressure, w_});
+      duration += remaining * viscosity;
+    }
+  }
+  advance(duration);
+  if (cut_short && !full) state_.time = until;
+  judge(full);
+}
+
+double Fill::room_left() const {
+  return std::max(0.0, extent_.gate_pores + extent_.reachable_pores - state_.resin);
+}
+
+double Fill::time_to_fill(double volume) const {
+  const double inflow = front_.wet_nodes() == extent_.reachable ? flows_.from_gates : flows_.into_front;
+  return inflow > 0 ? volume * model_.viscosity / inflow : 0;
+}
+
+double Fill::usual_duration() const {
+  const int steps = model_.run.steps;
+  const double usual = (extent_.gate_pores + extent_.reachable_pores) / steps;
+  // The first steps double and the last ones halve; and none takes long, as in a dense patch it would.
+  const double volume = std::min({usual, state_.resin, std::max(room_left() / 2, usual / 16)});
+  const double longest = 2 * (state_.time + time_to_fill(std::max(room_left(), volume))) / steps;
+  return std::max(std::min(time_to_fill(volume), longest), std::numeric_limits<double>::min());
+}
+
+double Fill::power_at_front() const {
+  const double share = flows_.from_gates > 0 ? flows_.into_front / flows_.from_gates : 1;
+  return flows_.power * std::pow(std::clamp(share, trickle, 1.0), 2);
+}
+
+void Fill::advance(double duration) {
+  const double resin_before = state_.resin;
+  record_arrivals(exec_, network_, state_, w_, duration, model_.viscosity);
+  commit(comm_, exec_, network_, state_, w_);
+  front_.close_step();
+  flows_ = measure_flows(comm_, exec_, network_, state_);
+
+  const double nearly = 0.99 * extent_.pores;
+  if (!state_.time_to_99 && state_.resin >= nearly) {
+    state_.time_to_99 = state_.time + duration * std::max(0.0, (nearly - resin_before) / (state_.resin - resin_before));
+  }
+  state_.time += duration;
+  ++state_.steps;
+}
+
+void Fill::judge(bool full) {
+  if (full) fill_vents(comm_, exec_, network_, state_);
+  const bool has_front = front_.wet_nodes() < extent_.reachable;
+  if (full || (has_front && flows_.into_front <= trickle * flows_.from_gates)) {
+    const bool only_specks = state_.resin >= (1 - model_.run.dry_spot_tolerance - 1e-6) * extent_.pores;
+    state_.status = only_specks ? Status::filled : Status::stalled;
+  } else if (state_.time >= model_.run.end_time) {
+    state_.status = Status::time_limit;
+  }
+  if (state_.status == Status::filled && !state_.time_to_99) state_.time_to_99 = state_.time;
+
+  const double by_volume = state_.resin / (state_.resin + room_left());
+  const double by_time = state_.time / (state_.time + time_to_fill(room_left()));
+  const double by_limit = state_.time / model_.run.end_time;
+  progress_ = ended() ? 1 : std::max({progress_, (by_volume + by_time) / 2, by_limit});
+}
+
+Frame Fill::frame() const {
+  const Index owned = network_.conductance.owned;
+  Array<float> pressure(exec_, owned);
+  Array<float> fill(exec_, owned);
+  for_each(exec_, owned,
+           DrawNode{state_.role, state_.pressure, state_.room, network_.pores, model_.air_pressure, pressure, fill});
+  return {pressure.download(), fill.download()};
+}
+
+std::vector<float> Fill::arrival_times() const {
+  std::vector<float> times = state_.arrival.download();
+  // The last step may move the end to before the step's own start.
+  for (float& time : times) time = time > state_.time ? static_cast<float>(state_.time) : time;
+  return times;
+}
+
+std::vector<GlobalIndex> Fill::dry_regions() {
+  Operator& graph = network_.conductance;
+  RowSet members(exec_, graph.size());
+  Array<GlobalIndex> keys(exec_, graph.size());
+  for_each(exec_, graph.owned, KeyIfDry{state_.role, state_.room, IndexMap(comm_, graph.owned).first(), members, keys});
+  graph.halo.forward(members);
+  graph.halo.forward(keys);
+  label_regions(comm_, exec_, graph, members, keys);
+  return keys.download(0, graph.owned);
+}
+
+}  // namespace wetout

@@ -1,0 +1,13 @@
+if(WETOUT_CUDA)
+  set(library_product cusparse_product.cpp)
+  set(gpu_libraries CUDA::cusparse CUDA::cudart_static)
+else()
+  set(library_product no_cusparse.cpp)
+endif()
+
+wetout_library(linear
+  SOURCES dense_inverse.cpp ${library_product}
+  KERNELS aggregation.cpp cg.cpp galerkin.cpp hierarchy.cpp jacobi.cpp multigrid.cpp operator.cpp regions.cpp
+          sparse.cpp sparse_product.cpp
+  USES wetout_parallel
+  PRIVATE Eigen3::Eigen fmt::fmt ${gpu_libraries})

@@ -1,0 +1,124 @@
+#include "solver/linear/hierarchy.hpp"
+
+#include "solver/linear/aggregation.hpp"
+#include "solver/linear/galerkin.hpp"
+#include "solver/linear/sparse_product.hpp"
+#include "solver/parallel/kernels.hpp"
+#include "solver/parallel/tune.hpp"
+
+namespace wetout {
+namespace {
+
+const float strength_threshold = TUNE("THETA", 0.25F);
+const GlobalIndex most_rows_to_invert = TUNE("DENSE", 64);
+/// Below this, doing all of a level's work on each rank is cheaper than its exchanges.
+const GlobalIndex most_rows_to_replicate = TUNE("REPL", 2000);
+
+struct CountForeign {
+  SparseView matrix;
+  Index first, end;  ///< of the owned columns
+  std::span<Index> found;  ///< empty if only the count is wanted
+  Index* total;
+
+  WETOUT_HD void operator()(Index row) const {
+    for (const Index at : matrix.entries(row)) {
+      const Index column = matrix.columns[at];
+      if (column >= first && column < end) continue;
+      const Index place = atomic_add(*total, 1);
+      if (!found.empty()) found[place] = column;
+    }
+  }
+};
+
+/// IndexMap::local, for a matrix's columns.
+struct Localize {
+  SparseView matrix;
+  Index first, owned;
+  std::span<const GlobalIndex> ghosts;
+
+  WETOUT_HD void operator()(Index row) const {
+    for (const Index at : matrix.entries(row)) {
+      Index& column = matrix.columns[at];
+      if (column >= first && column < first + owned) {
+        column -= first;
+        continue;
+      }
+      Index low = 0;
+      for (auto span = static_cast<Index>(ghosts.size()); span > 1; span -= span / 2) {
+        if (ghosts[low + span / 2] <= column) low += span / 2;
+      }
+      column = owned + low;
+    }
+  }
+};
+
+/// Makes ghosts of the other ranks' aggregates that the level refers to, and renumbers its columns.
+void localize(Executor& exec, Level& fine, IndexMap& aggregates) {
+  const Sparse& product = fine.matrix_times_prolongator;  // it has every column that the prolongator has
+  const auto first = static_cast<Index>(aggregates.first());
+  Array<Index> total(exec, 1);
+  for_each(exec, product.rows(), CountForeign{product, first, first + aggregates.owned(), {}, total.data()});
+  Array<Index> found(exec, total.download_one(0));
+  total.clear();
+  for_each(exec, product.rows(), CountForeign{product, first, first + aggregates.owned(), found, total.data()});
+  const std::vector<Index> foreign = found.download();
+  aggregates.set_ghosts({foreign.begin(), foreign.end()});
+
+  const Array<GlobalIndex> ghosts(exec, aggregates.ghosts());
+  for_each(exec, product.rows(), Localize{product, first, aggregates.owned(), ghosts});
+  for_each(exec, product.rows(), Localize{fine.prolongator, first, aggregates.owned(), ghosts});
+}
+
+/// Adds a level. Returns whether that is still spread over the ranks of `comm`.
+bool add_level(const Communicator& comm, Executor& exec, Hierarchy& levels) {
+  Level& fine = levels.back();
+  Operator& matrix = fine.matrix;
+  const GlobalIndex rows = comm.combine(GlobalIndex{matrix.owned});
+  const auto barely_shrinks = [&](const Coarsening& step) { return 4 * step.aggregates.global_size() > 3 * rows; };
+  Coarsening step = coarsen(comm, exec, matrix, strength_threshold);
+  if (barely_shrinks(step)) step = coarsen(comm, exec, matrix, 0);
+  IndexMap& aggregates = step.aggregates;
+  const bool spread = comm.size() > 1 && aggregates.global_size() > most_rows_to_replicate && !barely_shrinks(step);
+
+  fine.prolongator = std::move(step.prolongator);
+  fine.prolongator.share_rows(comm, exec, matrix.halo);
+  fine.matrix_times_prolongator =
+      product_pattern(exec, matrix.edges, fine.prolongator, matrix.owned, Unstored::left_diagonal);
+  fine.product_halo = fine.matrix_times_prolongator.share_rows(comm, exec, matrix.halo);
+  if (spread) localize(exec, fine, aggregates);
+
+  const auto size = static_cast<Index>(spread ? aggregates.size() : aggregates.global_size());
+  const auto first = static_cast<Index>(spread ? 0 : aggregates.first());
+  const Rows computed{first, first + aggregates.owned()};
+  fine.restrictor = transpose(exec, fine.prolongator, size, computed);
+  auto coarse_matrix = std::make_unique<Operator>(
+      exec, product_pattern(exec, fine.restrictor, fine.matrix_times_prolongator, computed, Unstored::result_diagonal),
+      spread ? aggregates.owned() : size, spread ? Exchange(comm, exec, aggregates.halo_routes(comm)) : Exchange());
+  coarse_matrix->ground = Array<float>(exec, size);
+
+  Level& coarse = levels.emplace_back(exec, *coarse_matrix);
+  coarse.coarse_matrix = std::move(coarse_matrix);
+  coarse.computed = computed;
+  if (!spread) {
+    coarse.replicate_rows = Exchange(comm, exec, aggregates.replication_routes());
+    coarse.replicate_entries = coarse.matrix.edges.share_rows(comm, exec, coarse.replicate_rows);
+  }
+  update_coarse_level(exec, fine, coarse);
+  return spread;
+}
+
+}  // namespace
+
+Hierarchy build_hierarchy(const Communicator& comm, Executor& exec, Operator& matrix) {
+  Hierarchy levels;
+  update_smoother(exec, levels.emplace_back(exec, matrix));
+  while (add_level(comm, exec, levels)) {
+  }
+  // From here on every rank builds the same levels by itself.
+  const Communicator alone(MPI_COMM_SELF);
+  while (levels.back().matrix.size() > most_rows_to_invert) add_level(alone, exec, levels);
+  if (TUNE("VERBOSE", 0) && comm.is_root()) for (auto& l : levels) fprintf(stderr, "level %d stored %zu P %zu R %zu AP %zu\n", l.matrix.size(), l.matrix.edges.stored(), l.prolongator.stored(), l.restrictor.stored(), l.matrix_times_prolongator.stored());
+  return levels;
+}
+
+}  // namespace wetout

@@ -1,0 +1,161 @@
+#include "solver/linear/dense_inverse.hpp"
+#include "solver/linear/galerkin.hpp"
+#include "solver/linear/hierarchy.hpp"
+#include "solver/parallel/kernels.hpp"
+
+namespace wetout {
+namespace {
+
+struct Residual {
+  OperatorView matrix;
+  std::span<const float> b, x;
+  std::span<float> residual;
+
+  [[nodiscard]] WETOUT_HD float part(Index row, Lane lane) const { return matrix.apply<float>(row, x, lane); }
+  WETOUT_HD void finish(Index row, float product) const { residual[row] = b[row] - product; }
+};
+
+struct Restrict {
+  SparseView restrictor;
+  std::span<const float> residual;
+  FirstSweep coarse;
+
+  [[nodiscard]] WETOUT_HD float part(Index row, Lane lane) const { return restrictor.dot(row, lane, residual); }
+  WETOUT_HD void finish(Index row, float sum) const { coarse(row, sum); }
+};
+
+struct SweepAgain {
+  FirstSweep sweep;
+
+  WETOUT_HD void operator()(Index row) const { sweep(row, sweep.b[row]); }
+};
+
+struct SolveDense {
+  std::span<const double> inverse;
+  std::span<const float> b;
+  std::span<float> y;
+
+  WETOUT_HD void operator()(Index row) const {
+    double sum = 0;
+    for (std::size_t column = 0; column < b.size(); ++column) sum += inverse[column * b.size() + row] * b[column];
+    y[row] = static_cast<float>(sum);
+  }
+};
+
+struct Prolong {
+  SparseView prolongator;
+  std::span<const float> correction;
+  std::span<float> x;
+
+  WETOUT_HD void operator()(Index row) const { x[row] += prolongator.dot<4>(row, {}, correction); }
+};
+
+/// Returns the row's part of the right side times the answer.
+struct Smooth {
+  OperatorView matrix;
+  std::span<const float> scale, b, x;
+  std::span<float> y;
+
+  [[nodiscard]] WETOUT_HD float part(Index row, Lane lane) const { return matrix.apply<float>(row, x, lane); }
+  WETOUT_HD double finish(Index row, float product) const {
+    const float right = b[row];
+    const float answer = x[row] + scale[row] * (right - product);
+    y[row] = answer;
+    return double{right} * answer;
+  }
+};
+
+/// One V-cycle of smoothed aggregation, with a Jacobi sweep before and after each coarse correction.
+class Multigrid final : public Preconditioner {
+ public:
+  Multigrid(const Communicator& comm, Executor& exec, Operator& matrix)
+      : exec_(exec),
+        levels_(build_hierarchy(comm, exec, matrix)),
+        coarsest_(levels_.back().matrix.edges.download()),
+        inverse_(exec, levels_.back().b.size() * levels_.back().b.size()) {
+    const auto update_levels = [this] {
+      update_smoother(exec_, levels_.front());
+      for (std::size_t fine = 0; fine + 1 < levels_.size(); ++fine) {
+        update_coarse_level(exec_, levels_[fine], levels_[fine + 1]);
+      }
+    };
+    update_levels_ = comm.size() == 1 ? exec.record(update_levels) : update_levels;
+    invert_coarsest();
+  }
+
+  void update() override {
+    update_levels_();
+    invert_coarsest();
+  }
+
+  void hold_all() override {
+    for (Level& level : levels_) {
+      for (Array<float>* values : {&level.leak, &level.x, &level.y, &level.matrix_times_prolongator.values()}) {
+        values->clear();
+      }
+      if (!level.coarse_matrix) continue;
+      level.matrix.edges.values().clear();
+      level.matrix.ground.clear();
+      level.matrix.free.clear();
+    }
+  }
+
+  FirstSweep input() override { return levels_.front().input(); }
+
+  void apply(double* product) override {
+    correct(0);
+    Level& finest = levels_.front();
+    reduce_into(exec_, finest.matrix.unknowns(), InOneLane<Smooth>{smoothing(finest)}, product);
+  }
+
+  [[nodiscard]] std::span<const float> output() const override { return levels_.front().y; }
+  [[nodiscard]] int horizon() const override { return 1; }
+
+ private:
+  static Smooth smoothing(Level& level) { return {level.matrix, level.scale, level.b, level.x, level.y}; }
+
+  /// Improves a level's x, ghosts too, with the answer of the levels below it.
+  void correct(std::size_t depth) {
+    Level& fine = levels_[depth];
+    Level& coarse = levels_[depth + 1];
+    Operator& matrix = fine.matrix;
+    matrix.halo.forward(fine.x);
+    for_each_in_lanes(exec_, matrix.unknowns(), matrix.edges.lanes(), Residual{matrix, fine.b, fine.x, fine.y});
+    matrix.halo.forward(fine.y);
+    for_each_in_lanes(exec_, coarse.matrix.free.within(coarse.computed), fine.restrictor.lanes(),
+                      Restrict{fine.restrictor, fine.y, coarse.input()});
+    if (!coarse.replicate_rows.routes().empty()) {
+      coarse.replicate_rows.forward(coarse.b);
+      for_each(exec_, coarse.matrix.unknowns(), SweepAgain{coarse.input()});
+    }
+
+    if (depth + 2 == levels_.size()) {
+      for_each(exec_, coarse.matrix.unknowns(), SolveDense{inverse_, coarse.b, coarse.y});
+    } else {
+      correct(depth + 1);
+      for_each_in_lanes(exec_, coarse.matrix.unknowns(), coarse.matrix.edges.lanes(), smoothing(coarse));
+      coarse.matrix.halo.forward(coarse.y);
+    }
+    for_each(exec_, matrix.free.all(), Prolong{fine.prolongator, coarse.y, fine.x});
+  }
+
+  void invert_coarsest() {
+    Operator& matrix = levels_.back().matrix;
+    coarsest_.values = matrix.edges.values().download();
+    inverse_.upload(dense_inverse(coarsest_.view(), matrix.ground.download()));
+  }
+
+  Executor& exec_;
+  Hierarchy levels_;
+  Replay update_levels_;
+  Sparse::OnHost coarsest_;
+  Array<double> inverse_;
+};
+
+}  // namespace
+
+std::unique_ptr<Preconditioner> make_multigrid(const Communicator& comm, Executor& exec, Operator& matrix) {
+  return std::make_unique<Multigrid>(comm, exec, matrix);
+}
+
+}  // namespace wetout

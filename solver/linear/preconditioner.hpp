@@ -1,0 +1,47 @@
+#pragma once
+#include <memory>
+
+#include "solver/linear/operator.hpp"
+
+namespace wetout {
+
+/// A preconditioner starts by scaling its input `b` into a first guess `x`. The kernel that computes
+/// `b` does that in passing, through this, which saves a trip through memory.
+struct FirstSweep {
+  std::span<const float> scale;
+  std::span<float> b, x;
+
+  WETOUT_HD void operator()(Index row, float value) const {
+    b[row] = value;
+    x[row] = scale[row] * value;
+  }
+};
+
+/// An approximate inverse of an Operator on its free rows, in single precision.
+class Preconditioner {
+ public:
+  Preconditioner() = default;
+  Preconditioner(const Preconditioner&) = delete;
+  Preconditioner& operator=(const Preconditioner&) = delete;
+  virtual ~Preconditioner() = default;
+
+  /// Catches up with the operator's changed rows. Collective.
+  virtual void update() = 0;
+  /// Catches up with an operator that has no free row.
+  virtual void hold_all() = 0;
+
+  [[nodiscard]] virtual FirstSweep input() = 0;
+  /// Sets `output`, and `*product` to this rank's part of input times output. Collective. On one rank it
+  /// never waits for the executor.
+  virtual void apply(double* product) = 0;
+  [[nodiscard]] virtual std::span<const float> output() const = 0;
+
+  /// About how many CG iterations it takes for the error to fall severalfold.
+  [[nodiscard]] virtual int horizon() const = 0;
+};
+
+// Both are collective, and start from an operator whose rows are all free.
+std::unique_ptr<Preconditioner> make_jacobi(const Communicator& comm, Executor& exec, Operator& matrix);
+std::unique_ptr<Preconditioner> make_multigrid(const Communicator& comm, Executor& exec, Operator& matrix);
+
+}  // namespace wetout

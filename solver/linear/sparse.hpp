@@ -1,0 +1,118 @@
+#pragma once
+#include <span>
+
+#include "solver/parallel/exchange.hpp"
+#include "solver/parallel/row_set.hpp"
+
+namespace wetout {
+
+/// Positions of a row's entries, for a range-based loop.
+struct Entries {
+  struct Iterator {
+    Index at, step;
+    WETOUT_HD Index operator*() const { return at; }
+    WETOUT_HD void operator++() { at += step; }
+    WETOUT_HD bool operator!=(Index end) const { return at < end; }
+  };
+  Index first, last, step;
+
+  [[nodiscard]] WETOUT_HD Iterator begin() const { return {first, step}; }
+  [[nodiscard]] WETOUT_HD Index end() const { return last; }
+};
+
+/// A kernel's handle on a Sparse.
+struct SparseView {
+  const Index* slice_starts;
+  const Index* lengths;
+  Index* columns;
+  float* values;
+
+  [[nodiscard]] WETOUT_HD Index position(Index row, Index entry) const {
+    const auto bits = static_cast<unsigned>(row);
+    return slice_starts[bits / slice_height] + static_cast<Index>(bits % slice_height) + entry * slice_height;
+  }
+
+  [[nodiscard]] WETOUT_HD Entries entries(Index row, Lane lane = {}) const {
+    return {position(row, lane.index), position(row, lengths[row]), lane.count * slice_height};
+  }
+
+  /// Adds up `term(value, column)` over the row, padding included: it must be zero for a zero value.
+  template <int Batch = 8, class Term>
+  [[nodiscard]] WETOUT_HD auto sum(Index row, Lane lane, Term term) const {
+#ifdef __CUDA_ARCH__
+    constexpr int batch = Batch;  // a GPU reaches its bandwidth only with several loads under way
+#else
+    constexpr int batch = 1;
+#endif
+    const Index end = slice_starts[static_cast<unsigned>(row) / slice_height + 1];
+    const Index step = lane.count * slice_height;
+    decltype(term(0.0F, 0)) total{};
+    for (Index first = position(row, lane.index); first < end; first += batch * step) {
+      Index column[batch];
+      float value[batch];
+      for (int i = 0; i < batch; ++i) {
+        const Index at = first + i * step;
+        column[i] = at < end ? columns[at] : 0;
+        value[i] = at < end ? values[at] : 0;
+      }
+      for (int i = 0; i < batch; ++i) total = total + term(value[i], column[i]);
+    }
+    return total;
+  }
+
+  /// The row times a vector.
+  template <int Batch = 8>
+  [[nodiscard]] WETOUT_HD float dot(Index row, Lane lane, std::span<const float> x) const {
+    return sum<Batch>(row, lane, [&](float value, Index column) { return value * x[column]; });
+  }
+
+  /// The value at a row and column; zero if there is none.
+  template <int Batch = 8>
+  [[nodiscard]] WETOUT_HD float at(Index row, Index wanted) const {
+    return sum<Batch>(row, {}, [&](float value, Index column) { return column == wanted ? value : 0.0F; });
+  }
+};
+
+/// A sparse matrix in sliced ELLPACK form. Each slice of 32 rows is stored column by column, so that a
+/// warp reads it in whole cache lines. Short rows are padded to the slice's longest with zeros in column 0.
+class Sparse {
+ public:
+  Sparse() = default;
+  /// Makes room for rows of these lengths.
+  Sparse(Executor& exec, Array<Index> lengths);
+
+  operator SparseView() const {
+    return {slice_starts_.data(), lengths_.data(), const_cast<Index*>(columns_.data()),
+            const_cast<float*>(values_.data())};
+  }
+  [[nodiscard]] Index rows() const { return count(lengths_); }
+  [[nodiscard]] std::size_t stored() const { return values_.size(); }
+  [[nodiscard]] Array<float>& values() { return values_; }
+  /// How many GPU threads should share each row in a product.
+  [[nodiscard]] int lanes() const { return lanes_; }
+
+  /// A copy in the host's memory.
+  struct OnHost {
+    std::vector<Index> slice_starts, lengths, columns;
+    std::vector<float> values;
+    [[nodiscard]] SparseView view() { return {slice_starts.data(), lengths.data(), columns.data(), values.data()}; }
+  };
+  [[nodiscard]] OnHost download() const;
+
+  /// Fills the rows that `rows` receives, which must be empty, with the senders' rows. Returns the
+  /// exchange that brings their values up to date again. Collective.
+  Exchange share_rows(const Communicator& comm, Executor& exec, Exchange& rows);
+
+ private:
+  Array<Index> slice_starts_;
+  Array<Index> lengths_;
+  Array<Index> columns_;
+  Array<float> values_;
+  int lanes_ = 1;
+};
+
+/// Replaces sizes with the starts of pieces of those sizes laid end to end, and returns the total.
+/// The last size must be zero.
+std::int64_t lay_end_to_end(Executor& exec, Array<std::int64_t>& sizes);
+
+}  // namespace wetout

@@ -1,0 +1,12 @@
+if(WETOUT_CUDA)
+  set(gpu_source gpu.cu)
+  set(gpu_libraries CUDA::cudart_static)
+else()
+  set(gpu_source no_gpu.cpp)
+endif()
+
+wetout_library(parallel
+  SOURCES communicator.cpp cpu.cpp distribute.cpp index_map.cpp placement.cpp ${gpu_source}
+  KERNELS exchange.cpp row_set.cpp
+  USES wetout_mesh MPI::MPI_CXX
+  PRIVATE fmt::fmt OpenMP::OpenMP_CXX ${gpu_libraries})

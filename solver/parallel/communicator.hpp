@@ -1,0 +1,120 @@
+#pragma once
+#include <mpi.h>
+
+#include <cstddef>
+#include <functional>
+#include <numeric>
+#include <span>
+#include <vector>
+
+namespace wetout {
+
+/// A group of MPI ranks. It does not own the MPI communicator, and nothing else may send on that while
+/// a call is under way. Values travel as plain bytes. All but `send` and `receive` are collective.
+class Communicator {
+ public:
+  explicit Communicator(MPI_Comm comm);
+
+  [[nodiscard]] MPI_Comm handle() const { return comm_; }
+  [[nodiscard]] int rank() const { return rank_; }
+  [[nodiscard]] int size() const { return size_; }
+  /// The rank that reads the input and speaks to the user.
+  [[nodiscard]] bool is_root() const { return rank_ == 0; }
+
+  /// Messages under way. `finish` completes them; until then their buffers must stay as they are.
+  class Transfers {
+   public:
+    explicit Transfers(const Communicator& comm) : comm_(comm.comm_) {}
+    void send(int to, std::span<const std::byte> bytes);
+    void receive(int from, std::span<std::byte> bytes);
+    void finish();
+
+   private:
+    MPI_Comm comm_;
+    std::vector<MPI_Request> requests_;
+  };
+
+  template <class T>
+  void send(int to, const std::vector<T>& values) const {
+    const std::size_t size = values.size();
+    Transfers transfers(*this);
+    transfers.send(to, std::as_bytes(std::span(&size, 1)));
+    transfers.send(to, std::as_bytes(std::span(values)));
+    transfers.finish();
+  }
+
+  template <class T>
+  void receive(int from, std::vector<T>& values) const {
+    std::size_t size = 0;
+    Transfers transfers(*this);
+    transfers.receive(from, std::as_writable_bytes(std::span(&size, 1)));
+    transfers.finish();
+    values.resize(size);
+    transfers.receive(from, std::as_writable_bytes(std::span(values)));
+    transfers.finish();
+  }
+
+  /// Copies one rank's vector or string to all.
+  template <class Container>
+  void broadcast(Container& values, int from = 0) const {
+    std::size_t size = values.size();
+    broadcast_bytes(std::as_writable_bytes(std::span(&size, 1)), from);
+    values.resize(size);
+    broadcast_bytes(std::as_writable_bytes(std::span(values)), from);
+  }
+
+  /// Every rank's value, in the order of the ranks.
+  template <class T>
+  [[nodiscard]] std::vector<T> gather(const T& value) const {
+    std::vector<T> values(size_, value);
+    gather_bytes(std::as_writable_bytes(std::span(values)));
+    return values;
+  }
+
+  /// Merges the ranks' values with +, as a reduction does, to the same bits on every rank.
+  template <class T>
+  [[nodiscard]] T combine(const T& value) const {
+    if (size_ == 1) return value;
+    const std::vector<T> values = gather(value);
+    return std::accumulate(values.begin(), values.end(), T{});
+  }
+
+  [[nodiscard]] bool any(bool flag) const { return combine(static_cast<int>(flag)) > 0; }
+
+  /// Adds up arrays of equal length, in place.
+  void sum(std::span<double> values) const;
+
+  /// Sends `outgoing[r]` to rank r, and returns what each rank sent here.
+  template <class T>
+  [[nodiscard]] std::vector<std::vector<T>> deliver(std::vector<std::vector<T>> outgoing) const {
+    std::vector<std::size_t> sizes(size_);
+    for (int other = 0; other < size_; ++other) sizes[other] = outgoing[other].size();
+    sizes = swap_sizes(sizes);
+    std::vector<std::vector<T>> incoming(size_);
+    incoming[rank_] = std::move(outgoing[rank_]);
+    Transfers transfers(*this);
+    for (int other = 0; other < size_; ++other) {
+      if (other == rank_) continue;
+      incoming[other].resize(sizes[other]);
+      transfers.receive(other, std::as_writable_bytes(std::span(incoming[other])));
+      transfers.send(other, std::as_bytes(std::span(outgoing[other])));
+    }
+    transfers.finish();
+    return incoming;
+  }
+
+  /// Runs work that does not communicate. If it throws InputError on any rank, the first such rank's
+  /// error is thrown on all, so that none is left waiting and one can report it.
+  void fail_together(const std::function<void()>& work) const;
+
+ private:
+  void broadcast_bytes(std::span<std::byte> bytes, int from) const;
+  void gather_bytes(std::span<std::byte> all) const;
+  [[nodiscard]] std::vector<std::size_t> swap_sizes(const std::vector<std::size_t>& sizes) const;
+
+  MPI_Comm comm_;
+  int rank_ = 0;
+  int size_ = 1;
+};
+
+}  // namespace wetout

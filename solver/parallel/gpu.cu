@@ -1,0 +1,120 @@
+#include <cub/device/device_scan.cuh>
+#include <limits>
+
+#include "solver/parallel/cuda_check.hpp"
+#include "solver/parallel/executor.hpp"
+
+namespace wetout {
+namespace {
+
+constexpr int most_blocks_on_a_multiprocessor = 32;
+
+class GpuExecutor final : public Executor {
+ public:
+  explicit GpuExecutor(int device) {
+    check_cuda(cudaSetDevice(device));
+    cudaDeviceProp properties{};
+    check_cuda(cudaGetDeviceProperties(&properties, device));
+    name_ = properties.name;
+    check_cuda(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking));
+
+    // Set-up frees and allocates much; the pool keeps what was freed for the next request.
+    cudaMemPool_t pool = nullptr;
+    check_cuda(cudaDeviceGetDefaultMemPool(&pool, device));
+    std::uint64_t keep = std::numeric_limits<std::uint64_t>::max();
+    check_cuda(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &keep));
+
+    launcher_.gpu = true;
+    launcher_.workers = properties.multiProcessorCount;
+    launcher_.stream = stream_;
+    launcher_.partials = allocate(result_size * most_blocks_on_a_multiprocessor * launcher_.workers, Memory::own);
+    launcher_.finished = static_cast<unsigned*>(allocate(sizeof(unsigned), Memory::own));
+    launcher_.result = allocate(result_size, Memory::shared);
+  }
+
+  ~GpuExecutor() override {
+    release(launcher_.partials, Memory::own);
+    release(launcher_.finished, Memory::own);
+    release(launcher_.result, Memory::shared);
+    cudaStreamDestroy(stream_);
+  }
+
+  [[nodiscard]] std::string description() const override { return "GPU, " + name_; }
+
+  void* allocate(std::size_t bytes, Memory memory) override {
+    void* data = nullptr;
+    if (memory == Memory::shared) {
+      check_cuda(cudaHostAlloc(&data, bytes, cudaHostAllocMapped));
+      std::memset(data, 0, bytes);
+    } else {
+      check_cuda(cudaMallocAsync(&data, bytes, stream_));
+      clear(data, bytes);
+    }
+    return data;
+  }
+
+  void release(void* data, Memory memory) noexcept override {
+    if (memory == Memory::shared) {
+      cudaStreamSynchronize(stream_);
+      cudaFreeHost(data);
+    } else {
+      cudaFreeAsync(data, stream_);
+    }
+  }
+
+  void clear(void* data, std::size_t bytes) override { check_cuda(cudaMemsetAsync(data, 0, bytes, stream_)); }
+
+  void copy(void* to, const void* from, std::size_t bytes) override {
+    check_cuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream_));
+    synchronize();
+  }
+
+  void synchronize() override { check_cuda(cudaStreamSynchronize(stream_)); }
+
+  void exclusive_scan(std::span<std::int64_t> values) override {
+    std::size_t bytes = 0;
+    const auto scan = [&](void* scratch) {
+      check_cuda(cub::DeviceScan::ExclusiveSum(scratch, bytes, values.data(), count(values), stream_));
+    };
+    scan(nullptr);  // only sets `bytes`
+    void* scratch = allocate(bytes, Memory::own);
+    scan(scratch);
+    release(scratch, Memory::own);
+  }
+
+  Replay record(std::function<void()> work) override {
+    cudaGraph_t graph = nullptr;
+    check_cuda(cudaStreamBeginCapture(stream_, cudaStreamCaptureModeThreadLocal));
+    work();
+    check_cuda(cudaStreamEndCapture(stream_, &graph));
+    cudaGraphExec_t ready = nullptr;
+    check_cuda(cudaGraphInstantiate(&ready, graph));
+    check_cuda(cudaGraphDestroy(graph));
+    return [stream = stream_, owner = std::shared_ptr<CUgraphExec_st>(ready, cudaGraphExecDestroy)] {
+      check_cuda(cudaGraphLaunch(owner.get(), stream));
+    };
+  }
+
+ private:
+  cudaStream_t stream_ = nullptr;
+  std::string name_;
+};
+
+}  // namespace
+
+std::unique_ptr<Executor> make_gpu_executor(int device) { return std::make_unique<GpuExecutor>(device); }
+
+bool has_gpu_driver() {
+  int version = 0;
+  return cudaDriverGetVersion(&version) == cudaSuccess && version > 0;
+}
+
+GpuSearch find_gpus() {
+  if (!has_gpu_driver()) return {0, "no GPU was found, as no NVIDIA driver is installed"};
+  int devices = 0;
+  const cudaError_t status = cudaGetDeviceCount(&devices);
+  if (status == cudaSuccess) return {devices, ""};
+  return {0, std::string("no GPU was found: ") + cudaGetErrorString(status)};
+}
+
+}  // namespace wetout

@@ -1,0 +1,198 @@
+#include "src/case/table.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <limits>
+#include <sstream>
+
+#include "mesh/input_error.hpp"
+#include "src/case/spelling.hpp"
+
+namespace wetout {
+
+std::string to_toml(const toml::node& node) {
+  if (const auto* real = node.as_floating_point()) return fmt::format("{:.15g}", real->get());
+  if (const auto* list = node.as_array()) {
+    std::vector<std::string> items;
+    for (const toml::node& item : *list) items.push_back(to_toml(item));
+    return fmt::format("[{}]", fmt::join(items, ", "));
+  }
+  if (node.is_table()) return "{ ... }";
+  std::ostringstream text;
+  text << toml::toml_formatter(node, toml::format_flags::allow_unicode_strings);
+  return text.str();
+}
+
+std::string place_of(const toml::node& node) {
+  const toml::source_region& source = node.source();
+  if (!source.path) return "--set";
+  return source.path->starts_with("--set ") ? *source.path : fmt::format("{}:{}", *source.path, source.begin.line);
+}
+
+Value::Value(toml::table& table, std::string key)
+    : table_(table), key_(std::move(key)), place_(place_of(node())), typed_(to_toml(node())) {
+  for (const toml::node* item : items()) {
+    if (place_of(*item).starts_with("--set")) place_ = place_of(*item);
+  }
+}
+
+void Value::fail(const std::string& message) const {
+  throw InputError(place_, fmt::format("{} = {} is wrong. {}", key_, typed_, message));
+}
+
+template <class Work>
+decltype(auto) Value::blaming_this(Work work) const {
+  try {
+    return work();
+  } catch (const std::invalid_argument& complaint) {
+    fail(complaint.what());
+  }
+}
+
+std::vector<const toml::node*> Value::items() const {
+  if (!node().is_array()) return {&node()};
+  std::vector<const toml::node*> all;
+  for (const toml::node& item : *node().as_array()) all.push_back(&item);
+  return all;
+}
+
+bool Value::is_text(std::string_view word) const { return node().value<std::string_view>() == word; }
+
+std::string Value::text() const {
+  if (node().is_integer()) return typed_;
+  if (!node().is_string() || is_text("")) fail("It should be a text in quotes.");
+  return node().as_string()->get();
+}
+
+std::vector<std::string> Value::names() const {
+  std::vector<std::string> names;
+  for (const toml::node* item : items()) {
+    if (!item->is_string() && !item->is_integer()) fail("It should be a name in quotes, or a list of names.");
+    names.push_back(item->value_or(to_toml(*item)));
+  }
+  if (names.empty()) fail("It should name at least one group.");
+  return names;
+}
+
+int Value::choice(const std::vector<std::string>& choices) const {
+  const auto found = std::ranges::find(choices, text());
+  if (found == choices.end()) fail(fmt::format("It should be one of: {}.{}", list_of(choices), did_you_mean(text(), choices)));
+  return static_cast<int>(found - choices.begin());
+}
+
+std::int64_t Value::whole_number(std::int64_t least, std::int64_t most) const {
+  const std::optional<std::int64_t> number = node().is_number() ? node().value<std::int64_t>() : std::nullopt;
+  if (!number || *number < least || *number > most) {
+    fail(fmt::format("It should be a whole number from {} to {}.", least, most));
+  }
+  return *number;
+}
+
+std::vector<Index> Value::counts(int how_many) const {
+  std::vector<Index> numbers;
+  for (const toml::node* item : items()) numbers.push_back(item->is_number() ? item->value_or(Index{0}) : 0);
+  if (count(numbers) != how_many || std::ranges::min(numbers) < 1) {
+    fail(fmt::format("It should be a list of {} whole numbers, each 1 or more.", how_many));
+  }
+  return numbers;
+}
+
+const Unit& Value::unit(const Quantity& quantity) const {
+  return blaming_this([&]() -> const Unit& { return find_unit(text(), quantity); });
+}
+
+Measured Value::measure(const toml::node& item, const Quantity& quantity) const {
+  if (const auto* whole = item.as_integer()) return {{static_cast<double>(whole->get())}, &quantity.units.front()};
+  if (const auto* real = item.as_floating_point()) return {{real->get()}, &quantity.units.front()};
+  return blaming_this([&] { return parse_measured(item.value_or(""), quantity); });
+}
+
+std::vector<double> Value::numbers(const Quantity& quantity, int fewest, int most) {
+  std::vector<double> values;
+  for (const toml::node* item : items()) std::ranges::copy(measure(*item, quantity).values, std::back_inserter(values));
+  if (count(values) < fewest || count(values) > most) {
+    fail(most == 1        ? fmt::format("It should be one number, such as {}.", quantity.example)
+         : fewest == most ? fmt::format("It should be {} numbers.", most)
+                          : fmt::format("It should be {} to {} numbers.", fewest, most));
+  }
+  toml::array understood;
+  for (const double value : values) {
+    blaming_this([&] { check_range(value, quantity); });
+    understood.push_back(value);
+  }
+  values.size() == 1 ? rewrite(values.front()) : rewrite(std::move(understood));
+  return values;
+}
+
+double Value::number(const Quantity& quantity) { return numbers(quantity, 1, 1).front(); }
+
+Vec3 Value::point() {
+  const std::vector<double> xyz = numbers(quantities::coordinate, 3, 3);
+  return {xyz[0], xyz[1], xyz[2]};
+}
+
+Vec3 Value::direction() {
+  const Vec3 vector = point();
+  if (norm(vector) < 1e-100) fail("A direction cannot have zero length.");
+  return normalized(vector);
+}
+
+double Value::pressure(double ambient, Unit& unit_used) {
+  if (is_text("ambient") || is_text("vacuum")) {
+    unit_used = {"", 1, is_text("ambient")};
+    rewrite(unit_used.gauge ? ambient : 0.0);
+  } else if (!node().is_array()) {
+    const Measured measured = measure(node(), quantities::pressure);
+    unit_used = *measured.unit;
+    if (unit_used.gauge && measured.values.size() == 1) rewrite(measured.values.front() + ambient);
+  } else {
+    fail("It should be one pressure.");
+  }
+  return number(quantities::pressure);
+}
+
+Table::Table(toml::table& table, std::string title, std::string place, const std::vector<std::string>& keys)
+    : table_(&table), title_(std::move(title)), place_(std::move(place)) {
+  for (const auto& [key, value] : table) {
+    if (std::ranges::find(keys, key.str()) != keys.end()) continue;
+    throw InputError(place_of(value), fmt::format("{} has no key \"{}\".{}\n  Its keys are: {}.", title_, key.str(),
+                                                  did_you_mean(key.str(), keys), list_of(keys)));
+  }
+}
+
+void Table::fail(const std::string& message) const { throw InputError(place_, message); }
+
+std::optional<Value> Table::find(const std::string& key) {
+  if (!table_->contains(key)) return std::nullopt;
+  return Value(*table_, key);
+}
+
+Value Table::need(const std::string& key, std::string_view hint) {
+  if (!table_->contains(key)) fail(fmt::format("{} needs \"{}\": {}.", title_, key, hint));
+  return {*table_, key};
+}
+
+void Table::forbid(const std::string& key, const std::string& reason) {
+  if (const std::optional<Value> value = find(key)) value->fail(reason + " Remove it.");
+}
+
+Table Table::section(const std::string& key, const std::vector<std::string>& keys) {
+  const auto [entry, was_missing] = table_->emplace<toml::table>(key);
+  toml::node& node = entry->second;
+  if (!node.is_table()) throw InputError(place_of(node), fmt::format("write \"{0}\" as a section, [{0}].", key));
+  return {*node.as_table(), "[" + key + "]", was_missing ? place_ : place_of(node), keys};
+}
+
+std::vector<Table> Table::list(const std::string& key, const std::vector<std::string>& keys) {
+  std::vector<Table> tables;
+  toml::node* node = table_->get(key);
+  if (node == nullptr || (node->is_array() && node->as_array()->empty())) return tables;
+  if (!node->is_array_of_tables()) {
+    throw InputError(place_of(*node), fmt::format("write each {0} as a section in double brackets, [[{0}]].", key));
+  }
+  for (toml::node& item : *node->as_array()) tables.emplace_back(*item.as_table(), "[[" + key + "]]", place_of(item), keys);
+  return tables;
+}
+
+}  // namespace wetout

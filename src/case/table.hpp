@@ -1,0 +1,94 @@
+#pragma once
+#include <toml++/toml.h>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "mesh/index.hpp"
+#include "mesh/vec3.hpp"
+#include "src/case/units.hpp"
+
+namespace wetout {
+
+/// A value on one line, as it would be typed.
+std::string to_toml(const toml::node& node);
+
+/// "file:line", or the --set that made the node.
+std::string place_of(const toml::node& node);
+
+/// One value of the case file. Reading it converts it to SI units in the document too, so that the
+/// document ends up as the case was understood. Every fault is an InputError at the value's place.
+class Value {
+ public:
+  Value(toml::table& table, std::string key);
+
+  [[nodiscard]] const std::string& place() const { return place_; }
+  /// Says `key = value` as it was typed, then the message.
+  [[noreturn]] void fail(const std::string& message) const;
+
+  [[nodiscard]] bool is_text(std::string_view word) const;
+  [[nodiscard]] std::string text() const;
+  /// One name or a list of them; a whole number counts as a name.
+  [[nodiscard]] std::vector<std::string> names() const;
+  /// The position of the value among the choices.
+  [[nodiscard]] int choice(const std::vector<std::string>& choices) const;
+  [[nodiscard]] std::int64_t whole_number(std::int64_t least, std::int64_t most) const;
+  [[nodiscard]] std::vector<Index> counts(int how_many) const;
+  [[nodiscard]] const Unit& unit(const Quantity& quantity) const;
+
+  double number(const Quantity& quantity);
+  /// A list, one number, or a text of several numbers and one unit.
+  std::vector<double> numbers(const Quantity& quantity, int fewest, int most);
+  Vec3 point();
+  /// A unit vector.
+  Vec3 direction();
+  /// Absolute, in Pa. `unit_used` is set to the unit that it was typed in.
+  double pressure(double ambient, Unit& unit_used);
+
+  template <class T>
+  void rewrite(T value) {
+    table_.insert_or_assign(key_, std::move(value));
+  }
+
+ private:
+  [[nodiscard]] const toml::node& node() const { return *table_.get(key_); }
+  [[nodiscard]] std::vector<const toml::node*> items() const;
+  [[nodiscard]] Measured measure(const toml::node& item, const Quantity& quantity) const;
+  /// Turns the unit parser's complaints into faults of this value.
+  template <class Work>
+  decltype(auto) blaming_this(Work work) const;
+
+  toml::table& table_;
+  std::string key_;
+  std::string place_;
+  std::string typed_;
+};
+
+/// One table of the case file, which may hold only the keys that it is made with.
+class Table {
+ public:
+  /// @param title  as users know it, such as "[[gate]]"
+  Table(toml::table& table, std::string title, std::string place, const std::vector<std::string>& keys);
+
+  [[nodiscard]] const std::string& place() const { return place_; }
+  [[noreturn]] void fail(const std::string& message) const;
+
+  [[nodiscard]] std::optional<Value> find(const std::string& key);
+  /// @param hint  what to say if it is missing
+  [[nodiscard]] Value need(const std::string& key, std::string_view hint);
+  /// Refuses a key that would be ignored.
+  void forbid(const std::string& key, const std::string& reason);
+
+  /// `[key]`, empty if it is missing.
+  [[nodiscard]] Table section(const std::string& key, const std::vector<std::string>& keys);
+  /// Each `[[key]]`.
+  [[nodiscard]] std::vector<Table> list(const std::string& key, const std::vector<std::string>& keys);
+
+ private:
+  toml::table* table_;
+  std::string title_;
+  std::string place_;
+};
+
+}  // namespace wetout

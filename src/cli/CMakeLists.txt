@@ -1,0 +1,10 @@
+wetout_library(cli
+  SOURCES launcher.cpp progress_bar.cpp run.cpp
+  USES wetout_case wetout_postprocess
+  PRIVATE fmt::fmt OpenMP::OpenMP_CXX)
+
+add_executable(wetout main.cpp)
+target_link_libraries(wetout PRIVATE wetout_cli CLI11::CLI11)
+target_compile_definitions(wetout PRIVATE WETOUT_VERSION="${PROJECT_VERSION}"
+                                          WETOUT_MPIEXEC="${MPIEXEC_EXECUTABLE}")
+wetout_warnings(wetout)

@@ -1,0 +1,132 @@
+#include "src/cli/run.hpp"
+
+#include <fmt/format.h>
+#include <omp.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "mesh/input_error.hpp"
+#include "postprocess/result_folder.hpp"
+#include "postprocess/summary.hpp"
+#include "postprocess/verdict.hpp"
+#include "postprocess/vtkhdf.hpp"
+#include "src/case/build_model.hpp"
+#include "src/cli/progress_bar.hpp"
+
+namespace wetout {
+namespace {
+
+/// Says which steps end in a frame: those at the case's own times, or else about twenty over the fill.
+class FrameSchedule {
+ public:
+  explicit FrameSchedule(std::vector<double> times) : times_(std::move(times)) {}
+
+  /// The time that the next step must not pass.
+  [[nodiscard]] double next_time(const Fill& fill) const {
+    const auto next = std::ranges::upper_bound(times_, fill.state().time);
+    return next == times_.end() ? std::numeric_limits<double>::infinity() : *next;
+  }
+
+  bool is_due(const Fill& fill) {
+    if (fill.ended()) return true;
+    if (!times_.empty()) return std::ranges::binary_search(times_, fill.state().time);
+    const int mark = std::min(frames - 2, static_cast<int>(fill.progress() * (frames - 1)));
+    return std::exchange(last_mark_, mark) < mark;
+  }
+
+ private:
+  static constexpr int frames = 20;
+  std::vector<double> times_;
+  int last_mark_ = -1;
+};
+
+std::filesystem::path output_folder(const RunArguments& arguments) {
+  if (!arguments.output.empty()) return arguments.output;
+  std::filesystem::path folder = arguments.case_file;
+  if (folder.extension() == ".toml") folder.replace_extension();
+  return folder += ".out";
+}
+
+HostShare claim_threads(const Communicator& comm, int asked) {
+  HostShare share = share_host(comm);
+  if (std::getenv("OMP_NUM_THREADS") != nullptr) share.threads = std::min(omp_get_max_threads(), share.cores);
+  if (asked > 0) share.threads = asked;
+  omp_set_num_threads(share.threads);
+  return share;
+}
+
+void announce(const Communicator& comm, const Case& input, GlobalIndex nodes, const Placement& placement) {
+  if (!comm.is_root()) return;
+  fmt::print(stderr, "Mesh: {}, {} nodes.\n", input.mesh.name, nodes);
+  for (const CasePort& gate : input.gates) {
+    fmt::print(stderr, "Gate \"{}\": driving pressure {:g} kPa ({:g} kPa against air at {:g} kPa).\n", gate.port.name,
+               (gate.port.pressure - input.air_pressure) / 1e3, gate.port.pressure / 1e3, input.air_pressure / 1e3);
+  }
+  fmt::print(stderr, "Running on {}{}{}.\n", comm.size() == 1 ? "the " : fmt::format("{} ranks; each: ", comm.size()),
+             placement.exec->description(), placement.why_not_gpu.empty() ? "" : ": " + placement.why_not_gpu);
+}
+
+}  // namespace
+
+void run(const Communicator& comm, const RunArguments& arguments, const Stopwatch& since_start) {
+  const HostShare share = claim_threads(comm, arguments.threads);
+  if (arguments.device == Device::gpu) require_gpus(comm);
+  RunFacts facts{comm.size(), share.threads, false, {}};
+  RunFacts::Seconds& seconds = facts.seconds;
+  Stopwatch watch;
+
+  const Case input = load_case(comm, arguments.case_file, arguments.overrides);
+  WholeMold mold;
+  comm.fail_together([&] {
+    if (comm.is_root()) mold = lay_case_on_mesh(input, input.mesh.load());
+  });
+  const GlobalIndex nodes = comm.combine(GlobalIndex{count(mold.mesh.mesh.points)});
+  seconds.read = watch.lap();
+
+  const bool needs_gpu = input.solver.product == Product::cusparse;
+  const Placement placement = place(comm, share, arguments.device, needs_gpu ? std::numeric_limits<GlobalIndex>::max() : nodes);
+  Executor& exec = *placement.exec;
+  facts.on_gpu = exec.is_gpu();
+  if (needs_gpu && !exec.is_gpu()) {
+    throw InputError(input.product_place, "product = \"cusparse\" needs a GPU, and this run is on the CPU. Remove it.");
+  }
+  const std::filesystem::path folder = output_folder(arguments);
+  ResultFolder results(comm, folder);
+  announce(comm, input, nodes, placement);
+  watch.lap();
+
+  const Model model = distribute_model(comm, input, std::move(mold));
+  seconds.partition = watch.lap();
+  VtkhdfWriter frames(comm, results.draft("fill.vtkhdf"), model.subdomain);
+  seconds.write = watch.lap();
+  Network network = assemble_network(comm, exec, model);
+  exec.synchronize();
+  seconds.assemble = watch.lap();
+
+  Fill fill(comm, exec, model, std::move(network));
+  FrameSchedule schedule(input.output_times);
+  for (ProgressBar bar(comm.is_root());; fill.step(schedule.next_time(fill))) {
+    seconds.fill += watch.lap();
+    if (schedule.is_due(fill)) frames.add_frame(fill.state().time, fill.frame());
+    bar.show(fill.progress(), fill.state().resin / fill.extent().pores, fill.state().time);
+    seconds.write += watch.lap();
+    if (fill.ended()) break;
+  }
+
+  const Outcome outcome = conclude(comm, fill);
+  frames.finish(fill.arrival_times());
+  results.write_text("case.resolved.toml", input.understood);
+  seconds.write += watch.lap();
+  seconds.total = since_start.seconds();
+  if (!comm.is_root()) return;
+  const std::string summary = summary_json(model, outcome, facts);
+  results.write_text("summary.json", summary);
+  results.publish();
+  if (getenv("T_VERBOSE")) fprintf(stderr, "worst misfill %g\n", fill.state().worst_misfill);
+  fmt::print(arguments.json ? stderr : stdout, "{}Results: {}, and {} for ParaView.\n", verdict(model, outcome),
+             (folder / "summary.json").string(), (folder / "fill.vtkhdf").string());
+  if (arguments.json) fmt::print("{}", summary);
+}
+
+}  // namespace wetout

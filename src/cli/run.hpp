@@ -1,0 +1,23 @@
+#pragma once
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "solver/parallel/placement.hpp"
+#include "solver/parallel/stopwatch.hpp"
+
+namespace wetout {
+
+struct RunArguments {
+  std::filesystem::path case_file;
+  std::filesystem::path output;  ///< empty for the default
+  std::vector<std::string> overrides;
+  Device device = Device::automatic;
+  int threads = 0;  ///< for each rank; 0 to share out the host's cores
+  bool json = false;
+};
+
+/// `wetout run`. Collective; an InputError is thrown on all ranks.
+void run(const Communicator& comm, const RunArguments& arguments, const Stopwatch& since_start);
+
+}  // namespace wetout
