@@ -33,5 +33,8 @@ if(WETOUT_CUDA)
   set(CMAKE_CUDA_ARCHITECTURES 75-virtual 90-real CACHE STRING "GPU architectures")
   set(CMAKE_CUDA_STANDARD 20)
   enable_language(CUDA)
+  # CMake learnt this flag only in 3.25.2.
+  set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+  set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
   find_package(CUDAToolkit 12 REQUIRED)
 endif()

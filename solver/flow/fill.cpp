@@ -80,10 +80,10 @@ void Fill::step(double until) {
   // Predict w from the last pressure, find the front, and solve for the pressure behind it.
   for_each(exec_, count(w_), Blend{0, span, state_.pressure, w_});
   if (TUNE("VERBOSE", 0) > 1) fprintf(stderr, "\n%d t=%g", state_.steps, state_.time);
-  front_.settle(w_, std::pow(loose * span, 2) * power_at_front());
+  front_.settle(w_, std::pow(loose * span, 2) * power_at_front(), span * flows_.into_front);
   bool full = front_.wet_nodes() == extent_.reachable;
   if (full) front_.solve(w_, state_.room, std::pow(tight * std::max(span, state_.time / viscosity), 2) * power_at_front());
-  if (TUNE("PGUESS", 1.0) > 0) for_each(exec_, network_.conductance.unknowns(), Blend{1 - TUNE("PGUESS", 1.0), TUNE("PGUESS", 1.0) / span, w_, state_.pressure});
+  if (TUNE("PGUESS", 2.0) > 0) for_each(exec_, network_.conductance.unknowns(), Blend{1 - TUNE("PGUESS", 2.0), TUNE("PGUESS", 2.0) / span, w_, state_.pressure});
   front_.solve(state_.pressure, {}, std::pow(full ? tight : loose_p, 2) * power_at_front());
 
   // A step that fills the mold is moved to end at that very moment.

@@ -1,90 +1,118 @@
 #include "solver/flow/front.hpp"
 
+#include <cmath>
+
 #include "solver/parallel/kernels.hpp"
 #include "solver/parallel/tune.hpp"
 
 namespace wetout {
 namespace {
 
-/// The front is close enough when no node on it is off by more than this many of its own pore volumes.
-const double slack = TUNE("SLACK", 2.0);
+/// No node ends a step further off than this many of its own pore volumes.
+const double slack = TUNE("SLACK", 2.5);
+/// A spill misplaces about a tenth of what it moves, so the last may move this share of the step's resin.
+const double largest_last_spill = TUNE("LAST", 0.2);
 constexpr int most_passes = 20;
 
-struct Mismatch {
-  Largest overflow, shortfall;  ///< in pore volumes
-  Index over = 0, under = 0;
+struct MarkDry {
+  std::span<const Role> role;
+  SetView dry;
 
-  WETOUT_HD Mismatch operator+(const Mismatch& other) const {
-    return {overflow + other.overflow, shortfall + other.shortfall, over + other.over, under + other.under};
+  WETOUT_HD void operator()(Index node) const { dry.assign(node, role[node] == Role::dry); }
+};
+
+/// Holds the gates and vents, as every spill must.
+Hierarchy& with_ports_held(Executor& exec, Hierarchy& hierarchy, const State& initial) {
+  Operator& matrix = hierarchy.matrix();
+  RowSet dry(exec, matrix.size());
+  for_each(exec, matrix.owned, MarkDry{initial.role, dry});
+  matrix.set_free(exec, dry);
+  hierarchy.update();
+  return hierarchy;
+}
+
+/// Behind the band the last solve has left next to nothing over.
+struct FindSurplus {
+  OperatorView matrix;
+  std::span<const double> w, room, pores;
+  std::span<const Role> role;
+  SetView band;
+  std::span<float> source;
+
+  WETOUT_HD Surplus operator()(Index node) const {
+    const bool dry = role[node] == Role::dry;
+    if (!band.contains(node) || !(dry || is_wet(role[node]))) {
+      source[node] = dry ? static_cast<float>(-room[node]) : 0;
+      return {};
+    }
+    const double surplus = -room[node] - matrix.apply<double>(node, w);
+    source[node] = static_cast<float>(surplus);
+    return {dry ? larger(surplus, 0.0) : 0, {surplus / pores[node]}};
   }
 };
 
-/// Finds what the present w leaves over or short at the front, for the spill to act on.
-struct Assess {
-  OperatorView matrix;
-  std::span<const double> w, room, pores;
+struct AddSpill {
+  std::span<const float> spilt;
+  std::span<double> w;
   std::span<Role> role;
-  std::span<float> capacity, shortfall;
+  SetView band;
 
-  WETOUT_HD Mismatch operator()(Index node) const {
-    shortfall[node] = 0;
-    // A node that the last step left overfull is never taken back, so it always gets wet.
-    if (role[node] == Role::fresh) role[node] = room[node] > 0 ? Role::trial : Role::wet;
-    if (role[node] == Role::trial) capacity[node] = static_cast<float>(room[node]);
-    if (role[node] != Role::dry && role[node] != Role::vent) return {};
-
-    const double after = room[node] + matrix.apply<double>(node, w);
-    // Resin lost through a negative conductance is part of the answer, and no shortfall.
-    const double drawn = matrix.edges.sum(node, {}, [&](float c, Index other) {
-      return larger(c, 0.0F) * larger(-w[other], 0.0);
-    });
-    const double lacking = smaller(after - (role[node] == Role::vent ? room[node] : larger(room[node], 0.0)), drawn);
-    const double overflow = role[node] == Role::dry ? -after : 0;
-    capacity[node] = static_cast<float>(after);
-    shortfall[node] = static_cast<float>(larger(lacking, 0.0));
-    return {{overflow / pores[node]}, {lacking / pores[node]}, overflow > slack * pores[node], lacking > slack * pores[node]};
+  WETOUT_HD void operator()(Index node) const {
+    if (spilt[node] == 0) return;
+    w[node] += spilt[node];
+    if (role[node] != Role::dry) return;
+    role[node] = Role::trial;
+    band.insert(node);
   }
 };
 
 struct DryIfEarly {
-  std::span<const double> w;
+  std::span<double> w;
   std::span<Role> role;
 
   WETOUT_HD void operator()(Index node) const {
-    if (role[node] == Role::trial && w[node] < 0) role[node] = Role::dry;
+    if (role[node] != Role::trial || w[node] >= 0) return;
+    role[node] = Role::dry;
+    w[node] = 0;
+  }
+};
+
+/// What a dry node loses through a negative conductance is part of the answer, and does not count.
+struct Misfill {
+  OperatorView matrix;
+  std::span<const double> w, room, pores;
+  std::span<const Role> role;
+  SetView band;
+
+  WETOUT_HD Largest operator()(Index node) const {
+    const bool wet = is_wet(role[node]);
+    if (!wet && !(role[node] == Role::dry && band.contains(node))) return {};
+    const double after = room[node] + matrix.apply<double>(node, w);
+    return {(wet ? std::fabs(after) : -after) / pores[node]};
   }
 };
 
 struct FollowRole {
   std::span<const Role> role;
   SetView wet;
-  std::span<double> w;
 
-  WETOUT_HD void operator()(Index node) const {
-    wet.assign(node, is_wet(role[node]));
-    if (role[node] == Role::dry) w[node] = 0;
-  }
+  WETOUT_HD void operator()(Index node) const { wet.assign(node, is_wet(role[node])); }
 };
 
+/// A dry node stays while a neighbour has any pressure, which gates and wet nodes have.
 struct CloseNode {
   SparseView edges;
-  std::span<const double> room, pores;
+  std::span<const double> pressure;
   SetView wet, band;
   std::span<Role> role;
-  std::span<float> capacity;
-  std::span<const double> pressure;
 
   WETOUT_HD void operator()(Index node) const {
-    if (is_wet(role[node])) {
-      role[node] = Role::wet;
-      return band.erase(node);
-    }
-    capacity[node] = static_cast<float>(room[node]);
-    bool is_fed = role[node] == Role::gate || room[node] != pores[node];
+    if (is_wet(role[node])) role[node] = Role::wet;
+    bool stays = role[node] == Role::gate;
     for (const Index at : edges.entries(node)) {
-      is_fed = is_fed || wet.contains(edges.columns[at]) || pressure[edges.columns[at]] != 0;
+      stays = stays || wet.contains(edges.columns[at]) || pressure[edges.columns[at]] != 0;
     }
-    if (!is_fed) band.erase(node);
+    if (!stays || role[node] == Role::wet) band.erase(node);
   }
 };
 
@@ -95,9 +123,47 @@ Front::Front(const Communicator& comm, Executor& exec, Network& network, State& 
       exec_(exec),
       network_(network),
       state_(state),
-      solver_(comm, exec, network.conductance, options),
-      spill_(comm, exec, network, state) {
-  solver_.hold_all();
+      hierarchy_(comm, exec, network.conductance),
+      obstacle_(comm, exec, with_ports_held(exec, hierarchy_, state)),
+      solver_(comm, exec, hierarchy_, options) {
+  hierarchy_.hold_all();
+}
+
+void Front::settle(std::span<double> w, double tolerance, double volume) {
+  Operator& matrix = network_.conductance;
+  spill(w);
+  for (int pass = 1;; ++pass) {
+    solve(w, state_.room, tolerance);
+    for_each(exec_, state_.band.below(matrix.owned), DryIfEarly{w, state_.role});
+    matrix.halo.forward(w);
+    const Surplus moved = spill(w);
+    if (pass == most_passes) break;
+    if (moved.worst.value > slack && moved.volume > largest_last_spill * volume) continue;
+    if (worst_misfill(w) <= slack) break;
+    if (pass > 1) tolerance /= TUNE("TIGHTEN", 4.0);
+  }
+}
+
+Surplus Front::spill(std::span<double> w) {
+  Operator& matrix = network_.conductance;
+  const Surplus surplus = comm_.combine(reduce(
+      exec_, matrix.owned,
+      FindSurplus{matrix, w, state_.room, network_.pores, state_.role, state_.band, obstacle_.source()}));
+  if (TUNE("VERBOSE", 0) > 1) fprintf(stderr, " (%.1f %.2g)", surplus.worst.value, surplus.volume);
+  if (surplus.worst.value > 0) {
+    obstacle_.relax();
+    for_each(exec_, matrix.owned, AddSpill{obstacle_.answer(), w, state_.role, state_.band});
+    matrix.halo.forward(w);
+  }
+  follow_roles();
+  return surplus;
+}
+
+double Front::worst_misfill(std::span<const double> w) {
+  const Operator& matrix = network_.conductance;
+  const double worst = comm_.combine(reduce(exec_, matrix.owned, Misfill{matrix, w, state_.room, network_.pores, state_.role, state_.band})).value;
+  if (TUNE("VERBOSE", 0) > 1) fprintf(stderr, " <%.1f>", worst);
+  return worst;
 }
 
 void Front::solve(std::span<double> x, std::span<const double> sink, double tolerance) {
@@ -107,38 +173,16 @@ void Front::solve(std::span<double> x, std::span<const double> sink, double tole
   if (TUNE("VERBOSE", 0) > 1) fprintf(stderr, " [%d]", its);
 }
 
-bool Front::follow_roles(std::span<double> w) {
+void Front::follow_roles() {
   Operator& matrix = network_.conductance;
-  for_each(exec_, state_.band.below(matrix.owned), FollowRole{state_.role, state_.wet, w});
-  const Operator::Change change = solver_.set_free(state_.wet);
+  for_each(exec_, state_.band.below(matrix.owned), FollowRole{state_.role, state_.wet});
+  wet_nodes_ = solver_.set_free(state_.wet).free;
   state_.band.insert(matrix.changed.below(matrix.owned));
-  wet_nodes_ = change.free;
-  return change.toggled > 0;
-}
-
-void Front::settle(std::span<double> w, double tolerance) {
-  Operator& matrix = network_.conductance;
-  const Rows band = state_.band.below(matrix.owned);
-  for (int pass = 0;; ++pass) {
-    const Mismatch off = comm_.combine(
-        reduce(exec_, band, Assess{matrix, w, state_.room, network_.pores, state_.role, spill_.capacity, spill_.shortfall}));
-    if (TUNE("VERBOSE", 0) > 1) fprintf(stderr, " (+%.0f/%d -%.0f/%d)", off.overflow.value, off.over, off.shortfall.value, off.under);
-    if (pass == most_passes || (pass > 0 && (off.overflow + off.shortfall).value <= slack)) break;
-    matrix.halo.forward(state_.role);
-    if (off.overflow.value > 0) spill_.advance();
-    if (off.shortfall.value > 0) spill_.retreat();
-    if (!follow_roles(w) && pass > 0) break;
-    solve(w, state_.room, tolerance);
-  }
-  for_each(exec_, band, DryIfEarly{w, state_.role});
-  if (follow_roles(w)) matrix.halo.forward(w);
 }
 
 void Front::close_step() {
   Operator& matrix = network_.conductance;
-  const Rows band = state_.band.below(matrix.owned);
-  for_each(exec_, band,
-           CloseNode{matrix.edges, state_.room, network_.pores, state_.wet, state_.band, state_.role, spill_.capacity, state_.pressure});
+  for_each(exec_, state_.band.below(matrix.owned), CloseNode{matrix.edges, state_.pressure, state_.wet, state_.band, state_.role});
 }
 
 }  // namespace wetout

@@ -12,7 +12,6 @@ enum class Role : std::uint8_t {
   cut_off,  ///< no resin can get here
   wet,      ///< full, and an unknown of the pressure solve
   trial,    ///< wetted in the step under way, which may yet take that back
-  fresh,    ///< wetted in the pass under way
 };
 WETOUT_HD bool is_wet(Role role) { return role >= Role::wet; }
 

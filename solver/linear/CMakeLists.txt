@@ -7,7 +7,7 @@ endif()
 
 wetout_library(linear
   SOURCES dense_inverse.cpp ${library_product}
-  KERNELS aggregation.cpp cg.cpp galerkin.cpp hierarchy.cpp jacobi.cpp multigrid.cpp operator.cpp regions.cpp
-          sparse.cpp sparse_product.cpp
+  KERNELS aggregation.cpp cg.cpp galerkin.cpp hierarchy.cpp jacobi.cpp multigrid.cpp obstacle.cpp operator.cpp
+          regions.cpp sparse.cpp sparse_product.cpp
   USES wetout_parallel
   PRIVATE Eigen3::Eigen fmt::fmt ${gpu_libraries})

@@ -100,21 +100,21 @@ struct EndIteration {
 
 }  // namespace
 
-ConjugateGradients::ConjugateGradients(const Communicator& comm, Executor& exec, Operator& matrix,
+ConjugateGradients::ConjugateGradients(const Communicator& comm, Executor& exec, Hierarchy& hierarchy,
                                        SolverOptions options)
     : comm_(comm),
       exec_(exec),
-      matrix_(matrix),
-      preconditioner_(options.preconditioner == Preconditioning::jacobi ? make_jacobi(comm, exec, matrix)
-                                                                        : make_multigrid(comm, exec, matrix)),
-      residual_(exec, matrix.owned),
-      direction_(exec, matrix.size()),
-      product_(exec, matrix.owned),
+      matrix_(hierarchy.matrix()),
+      preconditioner_(options.preconditioner == Preconditioning::jacobi ? make_jacobi(comm, exec, matrix_)
+                                                                        : make_multigrid(exec, hierarchy)),
+      residual_(exec, matrix_.owned),
+      direction_(exec, matrix_.size()),
+      product_(exec, matrix_.owned),
       scalars_(exec, 1),
       reported_(exec, 1, Executor::Memory::shared) {
   if (options.product == Product::cusparse) {
-    library_product_ = make_cusparse_product(exec, matrix);
-    wide_direction_ = Array<double>(exec, matrix.size());
+    library_product_ = make_cusparse_product(exec, matrix_);
+    wide_direction_ = Array<double>(exec, matrix_.size());
   }
 }
 
@@ -122,11 +122,6 @@ Operator::Change ConjugateGradients::set_free(RowSet& wanted) {
   const Operator::Change change = comm_.combine(matrix_.set_free(exec_, wanted));
   if (change.toggled > 0) preconditioner_->update();
   return change;
-}
-
-void ConjugateGradients::hold_all() {
-  matrix_.free.clear();
-  preconditioner_->hold_all();
 }
 
 void ConjugateGradients::sum_over_ranks(double* value) {
@@ -165,7 +160,7 @@ int ConjugateGradients::solve(std::span<double> x, std::span<const double> sink,
   Replay& iteration = replays_[x.data()];
   if (!iteration) {
     iteration = [this, x] { iterate(x); };
-    if (comm_.size() == 1 && !library_product_) iteration = exec_.record(iteration);
+    if (!library_product_) iteration = replay_if_alone(comm_, exec_, iteration);
   }
   matrix_.halo.forward(x);
   direction_.clear();

@@ -18,21 +18,16 @@ struct Tolerance {
 /// double precision, the preconditioner and the search direction in single. All calls are collective.
 class ConjugateGradients {
  public:
-  /// All rows of the matrix must be free. It must outlive the solver, and change only through it.
-  ConjugateGradients(const Communicator& comm, Executor& exec, Operator& matrix, SolverOptions options);
+  /// The hierarchy must outlive the solver, and from now on its matrix must change only through it.
+  ConjugateGradients(const Communicator& comm, Executor& exec, Hierarchy& hierarchy, SolverOptions options);
 
   /// Makes the rows in `wanted` the free ones, at a cost that follows the number that change.
   /// Returns the counts of all ranks.
   Operator::Change set_free(RowSet& wanted);
-  /// Quicker than `set_free` with an empty set.
-  void hold_all();
 
   /// Solves `A x + sink = 0` in the free rows, starting from `x`, whose other rows are held; then brings
   /// its ghosts up to date. An empty sink is zero. Returns the iterations; throws if it cannot converge.
   int solve(std::span<double> x, std::span<const double> sink, Tolerance tolerance);
-
-  /// `-(A x + sink)` in the free rows, after a solve.
-  [[nodiscard]] std::span<const double> residual() const { return residual_; }
 
   /// They stay in the executor's memory, so that on one rank an iteration needs nothing from the host.
   struct Scalars {

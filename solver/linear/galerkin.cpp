@@ -3,14 +3,9 @@
 #include <cmath>
 
 #include "solver/parallel/kernels.hpp"
-#include "solver/parallel/tune.hpp"
 
 namespace wetout {
 namespace {
-
-/// Jacobi scaled by the rows' absolute sums converges for any weight under 2, on any symmetric matrix.
-const float smoother_weight = TUNE("WEIGHT", 1.6F);
-const float coarse_weight = TUNE("CWEIGHT", 1.9F);
 
 struct RowSums {
   float all = 0, held = 0, free_magnitude = 0;
@@ -27,7 +22,7 @@ struct SetSmoother {
   float weight;
 
   WETOUT_HD void operator()(Index row) const {
-    b[row] = x[row] = y[row] = leak[row] = 0;
+    b[row] = x[row] = y[row] = leak[row] = scale[row] = 0;
     if (!free.contains(row)) return;
     const RowSums sums = matrix.edges.sum(row, {}, [&](float c, Index other) {
       return RowSums{c, free.contains(other) ? 0 : c, std::fabs(c)};
@@ -104,7 +99,7 @@ int lane_for_each_entry(const Sparse& matrix) {
 void update_smoother(Executor& exec, Level& level) {
   Operator& matrix = level.matrix;
   for_each(exec, matrix.changed.below(matrix.owned),
-           SetSmoother{matrix, matrix.free, level.leak, level.scale, level.b, level.x, level.y, level.coarse_matrix ? coarse_weight : smoother_weight});
+           SetSmoother{matrix, matrix.free, level.leak, level.scale, level.b, level.x, level.y, level.smoother_weight()});
 }
 
 void update_coarse_level(Executor& exec, Level& fine, Level& coarse) {

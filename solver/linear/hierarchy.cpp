@@ -9,7 +9,7 @@
 namespace wetout {
 namespace {
 
-const float strength_threshold = TUNE("THETA", 0.25F);
+const float strength_threshold = TUNE("THETA", 0.3F);
 const GlobalIndex most_rows_to_invert = TUNE("DENSE", 64);
 /// Below this, doing all of a level's work on each rank is cheaper than its exchanges.
 const GlobalIndex most_rows_to_replicate = TUNE("REPL", 2000);
@@ -70,7 +70,7 @@ void localize(Executor& exec, Level& fine, IndexMap& aggregates) {
 }
 
 /// Adds a level. Returns whether that is still spread over the ranks of `comm`.
-bool add_level(const Communicator& comm, Executor& exec, Hierarchy& levels) {
+bool add_level(const Communicator& comm, Executor& exec, std::deque<Level>& levels) {
   Level& fine = levels.back();
   Operator& matrix = fine.matrix;
   const GlobalIndex rows = comm.combine(GlobalIndex{matrix.owned});
@@ -109,16 +109,29 @@ bool add_level(const Communicator& comm, Executor& exec, Hierarchy& levels) {
 
 }  // namespace
 
-Hierarchy build_hierarchy(const Communicator& comm, Executor& exec, Operator& matrix) {
-  Hierarchy levels;
-  update_smoother(exec, levels.emplace_back(exec, matrix));
-  while (add_level(comm, exec, levels)) {
+Hierarchy::Hierarchy(const Communicator& comm, Executor& exec, Operator& matrix) {
+  update_smoother(exec, levels_.emplace_back(exec, matrix));
+  while (add_level(comm, exec, levels_)) {
   }
   // From here on every rank builds the same levels by itself.
   const Communicator alone(MPI_COMM_SELF);
-  while (levels.back().matrix.size() > most_rows_to_invert) add_level(alone, exec, levels);
-  if (TUNE("VERBOSE", 0) && comm.is_root()) for (auto& l : levels) fprintf(stderr, "level %d stored %zu P %zu R %zu AP %zu\n", l.matrix.size(), l.matrix.edges.stored(), l.prolongator.stored(), l.restrictor.stored(), l.matrix_times_prolongator.stored());
-  return levels;
+  while (levels_.back().matrix.size() > most_rows_to_invert) add_level(alone, exec, levels_);
+  if (TUNE("VERBOSE", 0) && comm.is_root()) for (auto& l : levels_) fprintf(stderr, "level %d stored %zu P %zu R %zu AP %zu\n", l.matrix.size(), l.matrix.edges.stored(), l.prolongator.stored(), l.restrictor.stored(), l.matrix_times_prolongator.stored());
+
+  update_ = replay_if_alone(comm, exec, [this, &exec] {
+    update_smoother(exec, levels_.front());
+    for (std::size_t fine = 0; fine + 1 < levels_.size(); ++fine) update_coarse_level(exec, levels_[fine], levels_[fine + 1]);
+  });
+}
+
+void Hierarchy::hold_all() {
+  for (Level& level : levels_) {
+    level.matrix.free.clear();
+    for (Array<float>* values : {&level.leak, &level.x, &level.y, &level.matrix_times_prolongator.values()}) values->clear();
+    if (!level.coarse_matrix) continue;
+    level.matrix.edges.values().clear();
+    level.matrix.ground.clear();
+  }
 }
 
 }  // namespace wetout

@@ -2,7 +2,8 @@
 #include <deque>
 #include <memory>
 
-#include "solver/linear/preconditioner.hpp"
+#include "solver/linear/operator.hpp"
+#include "solver/parallel/tune.hpp"
 
 namespace wetout {
 
@@ -18,7 +19,8 @@ struct Level {
         x(exec, of.size()),
         y(exec, of.size()) {}
 
-  [[nodiscard]] FirstSweep input() { return {scale, b, x}; }
+  /// Jacobi scaled by the rows' absolute sums converges for any weight under 2, on any symmetric matrix.
+  [[nodiscard]] float smoother_weight() const { return coarse_matrix ? TUNE("CWEIGHT", 1.9F) : TUNE("WEIGHT", 1.6F); }
 
   Operator& matrix;
   std::unique_ptr<Operator> coarse_matrix;  ///< owns `matrix`, on all levels but the finest
@@ -41,10 +43,26 @@ struct Level {
   Exchange product_halo;
 };
 
-/// From fine to coarse. The last level is small enough to invert, and every rank holds all of it.
-using Hierarchy = std::deque<Level>;
+/// Ever coarser versions of a matrix, by smoothed aggregation. All calls are collective.
+class Hierarchy {
+ public:
+  /// All rows of the matrix must be free. It must outlive the hierarchy.
+  Hierarchy(const Communicator& comm, Executor& exec, Operator& matrix);
+  Hierarchy(const Hierarchy&) = delete;
+  Hierarchy& operator=(const Hierarchy&) = delete;
 
-/// Collective. All rows of the matrix must be free.
-Hierarchy build_hierarchy(const Communicator& comm, Executor& exec, Operator& matrix);
+  /// From fine to coarse. The last is small enough to invert, and every rank holds all of it.
+  [[nodiscard]] std::deque<Level>& levels() { return levels_; }
+  [[nodiscard]] Operator& matrix() { return levels_.front().matrix; }
+
+  /// Catches up with the matrix's changed rows.
+  void update() { update_(); }
+  /// Holds every row of the matrix, quicker than a change of them all and an update would.
+  void hold_all();
+
+ private:
+  std::deque<Level> levels_;
+  Replay update_;
+};
 
 }  // namespace wetout

@@ -33,11 +33,10 @@ class Jacobi final : public Preconditioner {
         x_(exec, matrix.owned),
         // A correction travels one edge an iteration, and has a good part of a shell's width to cross.
         horizon_(5 + static_cast<int>(std::sqrt(comm.combine(static_cast<double>(matrix.owned))) / 4)) {
-    Jacobi::update();
+    for_each(exec, matrix.owned, InvertDiagonal{matrix, scale_});
   }
 
-  void update() override { for_each(exec_, matrix_.changed.below(matrix_.owned), InvertDiagonal{matrix_, scale_}); }
-  void hold_all() override {}
+  void update() override {}
   FirstSweep input() override { return {scale_, b_, x_}; }
   void apply(double* product) override { reduce_into(exec_, matrix_.unknowns(), Multiply{b_, x_}, product); }
   [[nodiscard]] std::span<const float> output() const override { return x_; }

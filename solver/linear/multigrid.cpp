@@ -1,6 +1,5 @@
 #include "solver/linear/dense_inverse.hpp"
-#include "solver/linear/galerkin.hpp"
-#include "solver/linear/hierarchy.hpp"
+#include "solver/linear/preconditioner.hpp"
 #include "solver/parallel/kernels.hpp"
 
 namespace wetout {
@@ -68,39 +67,21 @@ struct Smooth {
 /// One V-cycle of smoothed aggregation, with a Jacobi sweep before and after each coarse correction.
 class Multigrid final : public Preconditioner {
  public:
-  Multigrid(const Communicator& comm, Executor& exec, Operator& matrix)
+  Multigrid(Executor& exec, Hierarchy& hierarchy)
       : exec_(exec),
-        levels_(build_hierarchy(comm, exec, matrix)),
+        hierarchy_(hierarchy),
+        levels_(hierarchy.levels()),
         coarsest_(levels_.back().matrix.edges.download()),
         inverse_(exec, levels_.back().b.size() * levels_.back().b.size()) {
-    const auto update_levels = [this] {
-      update_smoother(exec_, levels_.front());
-      for (std::size_t fine = 0; fine + 1 < levels_.size(); ++fine) {
-        update_coarse_level(exec_, levels_[fine], levels_[fine + 1]);
-      }
-    };
-    update_levels_ = comm.size() == 1 ? exec.record(update_levels) : update_levels;
     invert_coarsest();
   }
 
   void update() override {
-    update_levels_();
+    hierarchy_.update();
     invert_coarsest();
   }
 
-  void hold_all() override {
-    for (Level& level : levels_) {
-      for (Array<float>* values : {&level.leak, &level.x, &level.y, &level.matrix_times_prolongator.values()}) {
-        values->clear();
-      }
-      if (!level.coarse_matrix) continue;
-      level.matrix.edges.values().clear();
-      level.matrix.ground.clear();
-      level.matrix.free.clear();
-    }
-  }
-
-  FirstSweep input() override { return levels_.front().input(); }
+  FirstSweep input() override { return first_sweep(levels_.front()); }
 
   void apply(double* product) override {
     correct(0);
@@ -112,6 +93,7 @@ class Multigrid final : public Preconditioner {
   [[nodiscard]] int horizon() const override { return 1; }
 
  private:
+  static FirstSweep first_sweep(Level& level) { return {level.scale, level.b, level.x}; }
   static Smooth smoothing(Level& level) { return {level.matrix, level.scale, level.b, level.x, level.y}; }
 
   /// Improves a level's x, ghosts too, with the answer of the levels below it.
@@ -123,10 +105,10 @@ class Multigrid final : public Preconditioner {
     for_each_in_lanes(exec_, matrix.unknowns(), matrix.edges.lanes(), Residual{matrix, fine.b, fine.x, fine.y});
     matrix.halo.forward(fine.y);
     for_each_in_lanes(exec_, coarse.matrix.free.within(coarse.computed), fine.restrictor.lanes(),
-                      Restrict{fine.restrictor, fine.y, coarse.input()});
+                      Restrict{fine.restrictor, fine.y, first_sweep(coarse)});
     if (!coarse.replicate_rows.routes().empty()) {
       coarse.replicate_rows.forward(coarse.b);
-      for_each(exec_, coarse.matrix.unknowns(), SweepAgain{coarse.input()});
+      for_each(exec_, coarse.matrix.unknowns(), SweepAgain{first_sweep(coarse)});
     }
 
     if (depth + 2 == levels_.size()) {
@@ -146,16 +128,16 @@ class Multigrid final : public Preconditioner {
   }
 
   Executor& exec_;
-  Hierarchy levels_;
-  Replay update_levels_;
+  Hierarchy& hierarchy_;
+  std::deque<Level>& levels_;
   Sparse::OnHost coarsest_;
   Array<double> inverse_;
 };
 
 }  // namespace
 
-std::unique_ptr<Preconditioner> make_multigrid(const Communicator& comm, Executor& exec, Operator& matrix) {
-  return std::make_unique<Multigrid>(comm, exec, matrix);
+std::unique_ptr<Preconditioner> make_multigrid(Executor& exec, Hierarchy& hierarchy) {
+  return std::make_unique<Multigrid>(exec, hierarchy);
 }
 
 }  // namespace wetout

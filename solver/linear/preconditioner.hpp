@@ -1,7 +1,7 @@
 #pragma once
 #include <memory>
 
-#include "solver/linear/operator.hpp"
+#include "solver/linear/hierarchy.hpp"
 
 namespace wetout {
 
@@ -27,8 +27,6 @@ class Preconditioner {
 
   /// Catches up with the operator's changed rows. Collective.
   virtual void update() = 0;
-  /// Catches up with an operator that has no free row.
-  virtual void hold_all() = 0;
 
   [[nodiscard]] virtual FirstSweep input() = 0;
   /// Sets `output`, and `*product` to this rank's part of input times output. Collective. On one rank it
@@ -40,8 +38,9 @@ class Preconditioner {
   [[nodiscard]] virtual int horizon() const = 0;
 };
 
-// Both are collective, and start from an operator whose rows are all free.
+/// Collective.
 std::unique_ptr<Preconditioner> make_jacobi(const Communicator& comm, Executor& exec, Operator& matrix);
-std::unique_ptr<Preconditioner> make_multigrid(const Communicator& comm, Executor& exec, Operator& matrix);
+/// It keeps the hierarchy up to date from then on.
+std::unique_ptr<Preconditioner> make_multigrid(Executor& exec, Hierarchy& hierarchy);
 
 }  // namespace wetout

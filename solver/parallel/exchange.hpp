@@ -51,4 +51,9 @@ class Exchange {
   Side received_;
 };
 
+/// Records work that holds exchanges, where that is possible: on one rank, where they are empty.
+inline Replay replay_if_alone(const Communicator& comm, Executor& exec, std::function<void()> work) {
+  return comm.size() == 1 ? exec.record(std::move(work)) : std::move(work);
+}
+
 }  // namespace wetout

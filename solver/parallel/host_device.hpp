@@ -55,6 +55,7 @@ WETOUT_HD std::int32_t atomic_replace(std::int32_t& target, std::int32_t expecte
 
 WETOUT_HD void atomic_flip(std::uint32_t& target, std::uint32_t bits, bool on) {
 #ifdef __CUDA_ARCH__
+  if (((target & bits) != 0) == on) return;
   on ? atomicOr(&target, bits) : atomicAnd(&target, ~bits);
 #else
   const std::atomic_ref word(target);

@@ -12,10 +12,11 @@ struct InsertSlice {
   WETOUT_HD void operator()(Index slice) const { words[slice] |= rows.in_slice(slice); }
 };
 
-struct CountSlice {
-  std::span<const std::uint32_t> words;
+struct CopySlice {
+  std::span<const std::uint32_t> from;
+  std::span<std::uint32_t> to;
 
-  WETOUT_HD Index operator()(Index slice) const { return count_bits(words[slice]); }
+  WETOUT_HD void operator()(Index slice) const { to[slice] = from[slice]; }
 };
 
 }  // namespace
@@ -24,6 +25,6 @@ void RowSet::insert(Rows rows) {
   for_each(*exec_, {rows.begin / slice_height, slices_for(rows.end)}, InsertSlice{rows, words_});
 }
 
-Index RowSet::size() const { return reduce(*exec_, count(words_), CountSlice{words_}); }
+void RowSet::assign(const RowSet& other) { for_each(*exec_, count(words_), CopySlice{other.words_, words_}); }
 
 }  // namespace wetout

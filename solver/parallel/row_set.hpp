@@ -66,8 +66,8 @@ class RowSet {
 
   void clear() { words_.clear(); }
   void insert(Rows rows);
-  /// Waits for the executor.
-  [[nodiscard]] Index size() const;
+  /// Copies a set of the same size.
+  void assign(const RowSet& other);
 
  private:
   Executor* exec_ = nullptr;

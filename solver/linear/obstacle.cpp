@@ -1,0 +1,154 @@
+#include "solver/linear/obstacle.hpp"
+
+#include "solver/parallel/kernels.hpp"
+#include "solver/parallel/tune.hpp"
+
+namespace wetout {
+namespace {
+
+// Heavy-ball sweeps carry a surplus several times further than Jacobi's but leave the answer rough, so
+// the last ones, and the first, are plain.
+const int sweeps = TUNE("SWEEPS", 12);
+const int smoothing_sweeps = TUNE("SMOOTHING", 2);
+const float momentum = TUNE("BETA", 0.6F);
+const float heavy_weight = 1.8F * (1 + momentum);
+constexpr float plain_weight = 1.3F;
+static_assert(true, "an even number of sweeps leaves the answer in the first array");
+
+/// A coarse matrix is a little stiffer than the fine one, so its answer is a little too small.
+const float coarse_gain = TUNE("GAIN", 1.15F);
+
+struct Copy {
+  std::span<const float> from;
+  float factor;
+  std::span<float> to;
+
+  WETOUT_HD void operator()(Index i) const { to[i] = factor * from[i]; }
+};
+
+struct MarkBorder {
+  SparseView edges;
+  Index owned;
+  SetView border;
+
+  WETOUT_HD void operator()(Index row) const {
+    for (const Index at : edges.entries(row)) {
+      if (edges.columns[at] >= owned) border.insert(row);
+    }
+  }
+};
+
+struct RestrictSource {
+  SparseView restrictor;
+  std::span<const float> fine;
+  std::span<float> coarse;
+
+  [[nodiscard]] WETOUT_HD float part(Index row, Lane lane) const { return restrictor.dot(row, lane, fine); }
+  WETOUT_HD void finish(Index row, float sum) const { coarse[row] = sum; }
+};
+
+struct StartRow {
+  SparseView prolongator;
+  std::span<const float> coarse;  ///< empty on the coarsest level
+  std::span<const float> source, scale;
+  std::span<float> e, other_e;
+  std::span<std::uint8_t> calls;
+  SetView swept;
+  float gain;
+
+  WETOUT_HD void operator()(Index row) const {
+    const float guess = coarse.empty() || scale[row] == 0 ? 0 : gain * prolongator.dot<4>(row, {}, coarse);
+    e[row] = other_e[row] = guess;
+    calls[row] = 0;
+    if (source[row] > 0 || (source[row] < 0 && guess > 0)) swept.insert(row);
+  }
+};
+
+struct Sweep {
+  OperatorView matrix;
+  std::span<const float> source, scale, e;
+  std::span<float> next;  ///< until it is overwritten, the iterate before e
+  float weight, inertia;
+  bool spread_behind;  ///< into rows with no source, which otherwise keep the coarse answer
+  std::span<std::uint8_t> calls;
+  SetView swept_next;
+
+  [[nodiscard]] WETOUT_HD float part(Index row, Lane lane) const { return matrix.apply<float>(row, e, lane); }
+  WETOUT_HD void finish(Index row, float product) const {
+    const float before = next[row];
+    const float now = e[row];
+    const float after = larger(0.0F, now + weight * scale[row] * (source[row] - product) + inertia * (now - before));
+    next[row] = after;
+    // A positive row calls on its neighbours, in two sweeps running so as to reach both sets.
+    const bool starts_calling = calls[row] == 0 && after > 0 && (spread_behind || source[row] != 0);
+    if (!starts_calling && calls[row] != 1) return;
+    ++calls[row];
+    for (const Index at : matrix.edges.entries(row)) swept_next.insert(matrix.edges.columns[at]);
+  }
+};
+
+Array<float> copy_of(Executor& exec, const Array<float>& values, float factor = 1) {
+  Array<float> copy(exec, values.size());
+  for_each(exec, count(values), Copy{values, factor, copy});
+  return copy;
+}
+
+}  // namespace
+
+Obstacle::Obstacle(const Communicator& comm, Executor& exec, Hierarchy& hierarchy)
+    : exec_(exec), levels_(hierarchy.levels()) {
+  for (Level& level : levels_) {
+    Operator& matrix = level.matrix;
+    Stage& stage = stages_.emplace_back();
+    if (level.coarse_matrix) {
+      stage.values = copy_of(exec, matrix.edges.values());
+      stage.ground = copy_of(exec, matrix.ground);
+    }
+    stage.scale = copy_of(exec, level.scale, 1 / level.smoother_weight());
+    stage.source = Array<float>(exec, matrix.size());
+    stage.calls = Array<std::uint8_t>(exec, matrix.owned);
+    stage.border = RowSet(exec, matrix.size());
+    for_each(exec, matrix.owned, MarkBorder{matrix.edges, matrix.owned, stage.border});
+    for (Array<float>& e : stage.e) e = Array<float>(exec, matrix.size());
+    for (RowSet& swept : stage.swept) swept = RowSet(exec, matrix.size());
+  }
+  relax_ = replay_if_alone(comm, exec, [this] {
+    for (std::size_t depth = 1; depth < levels_.size(); ++depth) restrict_source(depth);
+    for (std::size_t depth = levels_.size(); depth-- > 0;) sweep_level(depth);
+  });
+}
+
+void Obstacle::restrict_source(std::size_t depth) {
+  Level& fine = levels_[depth - 1];
+  fine.matrix.halo.forward(stages_[depth - 1].source);
+  for_each_in_lanes(exec_, levels_[depth].computed, fine.restrictor.lanes(),
+                    RestrictSource{fine.restrictor, stages_[depth - 1].source, stages_[depth].source});
+  levels_[depth].replicate_rows.forward(stages_[depth].source);
+}
+
+void Obstacle::sweep_level(std::size_t depth) {
+  Operator& matrix = levels_[depth].matrix;
+  Stage& stage = stages_[depth];
+  OperatorView view = matrix;
+  if (depth > 0) {
+    view.edges.values = stage.values.data();
+    view.ground = stage.ground.data();
+  }
+  const std::span<const float> coarse = depth + 1 < stages_.size() ? stages_[depth + 1].e[0].span() : std::span<float>();
+  stage.swept[0].assign(stage.border);
+  for_each(exec_, matrix.owned,
+           StartRow{levels_[depth].prolongator, coarse, stage.source, stage.scale, stage.e[0], stage.e[1], stage.calls, stage.swept[0], coarse_gain});
+  stage.swept[1].assign(stage.swept[0]);
+
+  for (int sweep = 0; sweep < sweeps; ++sweep) {
+    const int from = sweep % 2;
+    const bool heavy = sweep > 0 && sweep < sweeps - smoothing_sweeps;
+    matrix.halo.forward(stage.e[from]);
+    for_each_in_lanes(exec_, stage.swept[from].below(matrix.owned), matrix.edges.lanes(),
+                      Sweep{view, stage.source, stage.scale, stage.e[from], stage.e[1 - from],
+                            heavy ? heavy_weight : plain_weight, heavy ? momentum : 0, sweep < (depth == 0 ? TUNE("REACH0", 4) : TUNE("REACH", 12)), stage.calls, stage.swept[1 - from]});
+  }
+  matrix.halo.forward(stage.e[0]);
+}
+
+}  // namespace wetout
