@@ -6,8 +6,16 @@ function(wetout_warnings target)
   set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${WETOUT_WERROR})
 endfunction()
 
-# Makes the current folder the library wetout_<name>. KERNELS are the files that launch kernels:
-# nvcc compiles them for host and device, and without it they are plain C++.
+# Names the files of a target that launch kernels. nvcc compiles them for host and device; without it
+# they are plain C++.
+function(wetout_kernels target)
+  if(WETOUT_CUDA)
+    set_source_files_properties(${ARGN} PROPERTIES LANGUAGE CUDA)
+    target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr>)
+  endif()
+endfunction()
+
+# Makes the current folder the library wetout_<name>.
 # Of the project's headers it sees only its own and those of the libraries in USES, so an include
 # against the layering fails to compile.
 function(wetout_library name)
@@ -24,8 +32,5 @@ function(wetout_library name)
 
   target_link_libraries(${target} PUBLIC ${arg_USES} PRIVATE ${arg_PRIVATE})
   wetout_warnings(${target})
-  if(WETOUT_CUDA)
-    set_source_files_properties(${arg_KERNELS} PROPERTIES LANGUAGE CUDA)
-    target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr>)
-  endif()
+  wetout_kernels(${target} ${arg_KERNELS})
 endfunction()

@@ -1,0 +1,34 @@
+find_package(GTest REQUIRED)
+
+set(kernel_tests solver/parallel/kernels_test.cpp support/operators.cpp)
+add_executable(wetout_tests
+  ${kernel_tests}
+  support/main.cpp support/molds.cpp support/textbook.cpp
+  mesh/geometry_test.cpp mesh/gmsh_test.cpp mesh/partition_test.cpp
+  solver/parallel/exchange_test.cpp
+  solver/linear/cg_test.cpp solver/linear/obstacle_test.cpp
+  solver/flow/agreement_test.cpp solver/flow/closed_form_test.cpp solver/flow/ending_test.cpp
+  solver/flow/network_test.cpp solver/flow/reference_test.cpp
+  case/case_test.cpp)
+target_include_directories(wetout_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(wetout_tests PRIVATE
+  wetout_case Eigen3::Eigen fmt::fmt GTest::gmock nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX)
+target_compile_definitions(wetout_tests PRIVATE WETOUT_SHARED="${PROJECT_SOURCE_DIR}/../shared")
+target_compile_options(wetout_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1>) # they compile twice as fast
+wetout_kernels(wetout_tests ${kernel_tests})
+
+# A suite's name says how it runs: Ranks... under mpiexec, and ...Long only with ./dev test --long.
+function(add_suites name ranks filter)
+  set(launcher "")
+  if(ranks GREATER 1)
+    set(launcher ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks})
+  endif()
+  add_test(NAME ${name} COMMAND ${launcher} $<TARGET_FILE:wetout_tests> --gtest_brief=1 --gtest_filter=${filter})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 1500 PROCESSORS ${ranks} LABELS "${ARGN}")
+endfunction()
+
+add_suites(one_rank 1 "-Ranks*:*Long.*:*ClosedForm*")
+add_suites(closed_forms 1 "*ClosedForm*:-*Long.*")
+add_suites(seven_ranks 7 "Ranks*:-*Long.*")
+add_suites(one_rank_long 1 "*Long.*:-Ranks*" long)
+add_suites(sixteen_ranks_long 16 "Ranks*Long.*" long)

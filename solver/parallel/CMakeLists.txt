@@ -1,5 +1,5 @@
 if(WETOUT_CUDA)
-  set(gpu_source gpu.cu)
+  set(gpu_source gpu.cpp gpu_scan.cu)
   set(gpu_libraries CUDA::cudart_static)
 else()
   set(gpu_source no_gpu.cpp)

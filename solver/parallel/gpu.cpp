@@ -1,8 +1,9 @@
-#include <cub/device/device_scan.cuh>
+#include <cstring>
 #include <limits>
 
 #include "solver/parallel/cuda_check.hpp"
 #include "solver/parallel/executor.hpp"
+#include "solver/parallel/gpu_scan.hpp"
 
 namespace wetout {
 namespace {
@@ -73,12 +74,9 @@ class GpuExecutor final : public Executor {
 
   void exclusive_scan(std::span<std::int64_t> values) override {
     std::size_t bytes = 0;
-    const auto scan = [&](void* scratch) {
-      check_cuda(cub::DeviceScan::ExclusiveSum(scratch, bytes, values.data(), count(values), stream_));
-    };
-    scan(nullptr);  // only sets `bytes`
+    check_cuda(scan_on_gpu(nullptr, bytes, values, stream_));
     void* scratch = allocate(bytes, Memory::own);
-    scan(scratch);
+    check_cuda(scan_on_gpu(scratch, bytes, values, stream_));
     release(scratch, Memory::own);
   }
 

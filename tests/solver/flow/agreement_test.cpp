@@ -1,0 +1,99 @@
+#include <gtest/gtest.h>
+
+#include <unordered_map>
+
+#include "support/molds.hpp"
+
+namespace wetout::test {
+namespace {
+
+void expect_same_fill(const Result& result, const Result& reference, const Communicator& comm) {
+  const Outcome& found = result.outcome;
+  const Outcome& expected = reference.outcome;
+  EXPECT_EQ(found.status, expected.status);
+  EXPECT_NEAR(found.end_time / expected.end_time, 1, 1e-4);
+  EXPECT_NEAR(found.in_mold / expected.in_mold, 1, 1e-4);
+  EXPECT_NEAR(found.injected / expected.injected, 1, 1e-4);
+  EXPECT_EQ(found.dry_spots.size(), expected.dry_spots.size());
+  EXPECT_EQ(std::pair(found.nodes, found.elements), std::pair(expected.nodes, expected.elements));
+  std::unordered_map<Id, float> arrival;
+  for (Index node = 0; node < count(reference.ids); ++node) arrival[reference.ids[node]] = reference.arrival[node];
+  double squares = 0;
+  for (Index node = 0; node < count(result.ids); ++node) {
+    const float other = arrival.at(result.ids[node]);
+    EXPECT_EQ(std::isnan(result.arrival[node]), std::isnan(other));
+    if (!std::isnan(other)) squares += std::pow((result.arrival[node] - other) / expected.end_time, 2);
+  }
+  EXPECT_LT(std::sqrt(comm.combine(squares) / static_cast<double>(found.nodes)), 0.003);
+}
+
+Result on_one_cpu_thread(const Mold& mold) { return fill_mold(mold, alone(), *make_cpu_executor(1)); }
+
+void expect_same_on_any_ranks(const Mold& mold) {
+  const Result reference = on_one_cpu_thread(mold);
+  for (const int ranks : {1, 2, 3, 4, 7}) {
+    SCOPED_TRACE(std::to_string(ranks) + " ranks");
+    on_ranks(ranks, [&](const Communicator& comm) { expect_same_fill(fill_mold(mold, comm), reference, comm); });
+  }
+}
+
+// At ratio 100 edges flip across several subdomains, and the fill time shows it if they do so differently.
+TEST(RanksFill, AnAnisotropicShellAgrees) { expect_same_on_any_ranks(random_mold(Kind::triangle, 50, 100, 4)); }
+
+TEST(RanksFill, ASolidAgrees) { expect_same_on_any_ranks(random_mold(Kind::wedge, 24, 10, 2)); }
+
+TEST(RanksFill, AStalledMoldWithVentsAgrees) {
+  Mold mold{plate(Kind::quad, 30), preform(Kind::quad, "body", 1e-9, 1e-10, 20) + gate("left") + vent("slots")};
+  add_group(mold.mesh, "slots", [](Vec3 p) { return std::abs(p.x - 0.5) < 0.03 || std::abs(p.x - 0.8) < 0.03; });
+  expect_same_on_any_ranks(mold);
+}
+
+TEST(RanksFill, AMeshTooSmallToFeedTheRanksAgrees) {
+  for (const Index along : {2, 10}) {
+    expect_same_on_any_ranks({plate(Kind::triangle, along), vacuum + gate("left") + preform(Kind::triangle, "body", 1e-10)});
+  }
+}
+
+TEST(RanksFill, RepeatsToTheBit) {
+  const Mold mold = random_mold(Kind::quad, 40, 10, 0);
+  const Result first = fill_mold(mold, world());
+  const Result second = fill_mold(mold, world());
+  EXPECT_EQ(first.outcome.end_time, second.outcome.end_time);
+  EXPECT_EQ(first.arrival, second.arrival);
+}
+
+TEST(RanksFillLong, IterationsBarelyGrowWithTheRanks) {
+  for (const Mold& mold : {random_mold(Kind::triangle, 300, 1, 0), random_mold(Kind::hex, 80, 1, 0)}) {
+    const Result on_all = fill_mold(mold, world());
+    if (!world().is_root()) continue;
+    const Outcome on_one = on_one_cpu_thread(mold).outcome;
+    EXPECT_NEAR(on_all.outcome.end_time / on_one.end_time, 1, 1e-4);
+    EXPECT_LE(on_all.outcome.iterations, 13 * on_one.iterations / 10);
+    std::cout << "iterations: " << on_one.iterations << " on one rank, " << on_all.outcome.iterations << " on all\n";
+  }
+}
+
+TEST(Threads, DoNotChangeABit) {
+  const Mold mold = random_mold(Kind::triangle, 160, 10, 2);
+  const Result on_one = on_one_cpu_thread(mold);
+  const Result on_two = fill_mold(mold, alone(), *make_cpu_executor(2));
+  EXPECT_EQ(on_one.outcome.end_time, on_two.outcome.end_time);
+  EXPECT_EQ(on_one.arrival, on_two.arrival);
+}
+
+TEST(Gpu, AgreesWithTheCpuAndRepeatsToTheBitWithEitherProduct) {
+  if (!executor().is_gpu()) GTEST_SKIP() << "it needs WETOUT_TEST_DEVICE=gpu";
+  for (const Kind kind : all_kinds) {
+    Mold mold = random_mold(kind, is_solid(kind) ? 40 : 200, 10, 2);
+    const Result reference = on_one_cpu_thread(mold);
+    for (const char* more : {"[solver]\n", "product = 'cusparse'\n"}) {
+      mold.text += more;
+      const Result result = fill_mold(mold);
+      expect_same_fill(result, reference, alone());
+      EXPECT_EQ(fill_mold(mold).arrival, result.arrival);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace wetout::test
