@@ -68,7 +68,8 @@ std::string summary_json(const Model& model, const Outcome& outcome, const RunFa
         {"assemble", seconds.assemble},
         {"fill", seconds.fill},
         {"write", seconds.write},
-        {"total", seconds.total}}}};
+        {"total", seconds.total}}},
+      {"memory", {{"host", facts.host_bytes}, {"gpu", facts.gpu_bytes}}}};
   return summary.dump(2) + "\n";
 }
 

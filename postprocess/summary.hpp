@@ -13,6 +13,7 @@ struct RunFacts {
   struct Seconds {
     double read = 0, partition = 0, assemble = 0, fill = 0, write = 0, total = 0;
   } seconds;
+  double host_bytes = 0, gpu_bytes = 0;  ///< the peak of the rank that needs most
 };
 
 /// The text of summary.json.

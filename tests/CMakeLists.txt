@@ -1,21 +1,23 @@
 find_package(GTest REQUIRED)
 
-set(kernel_tests solver/parallel/kernels_test.cpp support/operators.cpp)
+add_library(wetout_test_operators STATIC support/operators.cpp)
+target_include_directories(wetout_test_operators PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(wetout_test_operators PUBLIC wetout_linear)
+wetout_kernels(wetout_test_operators support/operators.cpp)
+
 add_executable(wetout_tests
-  ${kernel_tests}
   support/main.cpp support/molds.cpp support/textbook.cpp
   mesh/geometry_test.cpp mesh/gmsh_test.cpp mesh/partition_test.cpp
-  solver/parallel/exchange_test.cpp
+  solver/parallel/exchange_test.cpp solver/parallel/kernels_test.cpp
   solver/linear/cg_test.cpp solver/linear/obstacle_test.cpp
   solver/flow/agreement_test.cpp solver/flow/closed_form_test.cpp solver/flow/ending_test.cpp
   solver/flow/network_test.cpp solver/flow/reference_test.cpp
   case/case_test.cpp)
-target_include_directories(wetout_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(wetout_tests PRIVATE
-  wetout_case Eigen3::Eigen fmt::fmt GTest::gmock nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX)
+  wetout_case wetout_test_operators Eigen3::Eigen fmt::fmt GTest::gmock nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX)
 target_compile_definitions(wetout_tests PRIVATE WETOUT_SHARED="${PROJECT_SOURCE_DIR}/../shared")
 target_compile_options(wetout_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1>) # they compile twice as fast
-wetout_kernels(wetout_tests ${kernel_tests})
+wetout_kernels(wetout_tests solver/parallel/kernels_test.cpp)
 
 # A suite's name says how it runs: Ranks... under mpiexec, and ...Long only with ./dev test --long.
 function(add_suites name ranks filter)

@@ -12,11 +12,11 @@ namespace wetout {
 namespace {
 
 // Relative errors in the energy norm. Only the last step's solves decide the fill time.
-const double loose = TUNE("LOOSE", 1e-2);
-const double loose_p = TUNE("LOOSEP", 1e-2);
+const double loose_w = TUNE("LOOSE", 1e-2);
+const double loose_pressure = TUNE("LOOSEP", 3e-2);
 const double tight = TUNE("TIGHT", 1e-6);
 
-/// The front is at rest when it gets less than this share of the resin; the rest leaves by the vents.
+/// The front is at rest when vents leave it less than this share of both the resin and the pressure.
 constexpr double trickle = 1e-6;
 
 /// `to = keep * to + factor * from`.
@@ -67,83 +67,97 @@ Fill::Fill(const Communicator& comm, Executor& exec, const Model& model, Network
       w_(exec, network_.conductance.size()),
       flows_(measure_flows(comm, exec, network_, state_)) {
   state_.resin = extent_.gate_pores;
+  for (const Port& gate : model.gates) highest_pressure_ = std::max(highest_pressure_, gate.pressure - model.air_pressure);
 }
 
 void Fill::step(double until) {
   until = std::min(until, model_.run.end_time);
   const double viscosity = model_.viscosity;
-  const double usual = usual_duration();
-  const bool cut_short = state_.time + usual >= until;
-  double duration = cut_short ? until - state_.time : usual;
-  const double span = duration / viscosity;
+  double end = std::min(until, state_.time + usual_duration());
+  const double span = (end - state_.time) / viscosity;
 
   // Predict w from the last pressure, find the front, and solve for the pressure behind it.
   for_each(exec_, count(w_), Blend{0, span, state_.pressure, w_});
   if (TUNE("VERBOSE", 0) > 1) fprintf(stderr, "\n%d t=%g", state_.steps, state_.time);
-  front_.settle(w_, std::pow(loose * span, 2) * power_at_front(), span * flows_.into_front);
-  bool full = front_.wet_nodes() == extent_.reachable;
-  if (full) front_.solve(w_, state_.room, std::pow(tight * std::max(span, state_.time / viscosity), 2) * power_at_front());
-  if (TUNE("PGUESS", 2.0) > 0) for_each(exec_, network_.conductance.unknowns(), Blend{1 - TUNE("PGUESS", 2.0), TUNE("PGUESS", 2.0) / span, w_, state_.pressure});
-  front_.solve(state_.pressure, {}, std::pow(full ? tight : loose_p, 2) * power_at_front());
+  front_.settle(w_, std::pow(loose_w * span, 2) * power(), span * inflow());
+  // Had the pressure risen evenly through the step, it would now be this.
+  if (span > 0) for_each(exec_, network_.conductance.unknowns(), Blend{-1, 2 / span, w_, state_.pressure});
+  solve_pressure(all_wet() ? tight : loose_pressure);
 
-  // A step that fills the mold is moved to end at that very moment.
-  if (full) {
-    const double remaining = remaining_until_full(comm_, exec_, network_, state_, w_, span);
-    full = state_.time + duration + remaining * viscosity <= until;
-    if (full) {
-      for_each(exec_, count(w_), Blend{1, remaining, state_.pressure, w_});
-      duration += remaining * viscosity;
-    }
+  // A step that wets the last node is moved to end just as the mold is full.
+  bool full = false;
+  if (all_wet()) {
+    front_.solve(w_, state_.room, {.error_energy = std::pow(tight * end / viscosity, 2) * last_power_});
+    const double when = end + viscosity * remaining_until_full(comm_, exec_, model_, network_, state_, w_, span);
+    full = when <= until;
+    for_each(exec_, count(w_), Blend{1, (std::min(when, until) - end) / viscosity, state_.pressure, w_});
+    end = std::min(when, until);
   }
-  advance(duration);
-  if (cut_short && !full) state_.time = until;
+  advance(end);
   judge(full);
+}
+
+void Fill::solve_pressure(double relative_error) {
+  // The tolerance goes by the last flow, which was too large if the front has just met a dense fabric.
+  do {
+    last_power_ = power();
+    front_.solve(state_.pressure, {}, {.error_energy = relative_error * relative_error * last_power_});
+    flows_ = measure_flows(comm_, exec_, network_, state_);
+  } while (power() < last_power_ / 10);
 }
 
 double Fill::room_left() const {
   return std::max(0.0, extent_.gate_pores + extent_.reachable_pores - state_.resin);
 }
 
-double Fill::time_to_fill(double volume) const {
-  const double inflow = front_.wet_nodes() == extent_.reachable ? flows_.from_gates : flows_.into_front;
-  return inflow > 0 ? volume * model_.viscosity / inflow : 0;
-}
+// Where negative conductances drain about as much as they feed, nodes still fill.
+double Fill::inflow() const { return std::max(flows_.into_front, flows_.into_gaining / 10); }
+
+double Fill::time_to_fill(double volume) const { return inflow() > 0 ? volume * model_.viscosity / inflow() : 0; }
 
 double Fill::usual_duration() const {
   const int steps = model_.run.steps;
   const double usual = (extent_.gate_pores + extent_.reachable_pores) / steps;
   // The first steps double and the last ones halve; and none takes long, as in a dense patch it would.
-  const double volume = std::min({usual, state_.resin, std::max(room_left() / 2, usual / 16)});
+  const double volume =
+      std::min({usual, std::max(state_.resin, extent_.gate_pores), std::max(room_left() / 2, usual / 16)});
   const double longest = 2 * (state_.time + time_to_fill(std::max(room_left(), volume))) / steps;
-  return std::max(std::min(time_to_fill(volume), longest), std::numeric_limits<double>::min());
+  // Even a front that is a million times faster than it has been must move the clock.
+  return std::max(std::min(time_to_fill(volume), longest), 1e-14 * state_.time);
 }
 
-double Fill::power_at_front() const {
-  const double share = flows_.from_gates > 0 ? flows_.into_front / flows_.from_gates : 1;
-  return flows_.power * std::pow(std::clamp(share, trickle, 1.0), 2);
+double Fill::power() const {
+  if (inflow() <= 0) return last_power_;
+  // Vents on the way take their share of the pressure as they do of the resin.
+  const double share = inflow() / (inflow() + std::max(0.0, flows_.into_vents));
+  return highest_pressure_ * inflow() * std::max(share, trickle);
 }
 
-void Fill::advance(double duration) {
+bool Fill::at_rest() const {
+  return flows_.into_gaining <= trickle * std::min(std::max(0.0, flows_.into_vents), highest_pressure_ * flows_.front_conductance);
+}
+
+void Fill::advance(double end) {
+  const double duration = end - state_.time;
   const double resin_before = state_.resin;
   record_arrivals(exec_, network_, state_, w_, duration, model_.viscosity);
   commit(comm_, exec_, network_, state_, w_);
   front_.close_step();
-  flows_ = measure_flows(comm_, exec_, network_, state_);
 
   const double nearly = 0.99 * extent_.pores;
   if (!state_.time_to_99 && state_.resin >= nearly) {
     state_.time_to_99 = state_.time + duration * std::max(0.0, (nearly - resin_before) / (state_.resin - resin_before));
   }
-  state_.time += duration;
+  state_.time = end;
   ++state_.steps;
 }
 
 void Fill::judge(bool full) {
-  if (full) fill_vents(comm_, exec_, network_, state_);
-  const bool has_front = front_.wet_nodes() < extent_.reachable;
-  if (full || (has_front && flows_.into_front <= trickle * flows_.from_gates)) {
-    const bool only_specks = state_.resin >= (1 - model_.run.dry_spot_tolerance - 1e-6) * extent_.pores;
-    state_.status = only_specks ? Status::filled : Status::stalled;
+  if (TUNE("VERBOSE", 0) > 1) fprintf(stderr, " f=%g g=%g v=%g c=%g r=%g", flows_.into_front, flows_.into_gaining, flows_.into_vents, flows_.front_conductance, state_.resin / extent_.pores);
+  if (full) extent_.pores -= fill_vents(comm_, exec_, network_, state_);
+  if (full || (!all_wet() && at_rest())) {
+    const double dry = full ? extent_.cut_off_pores : extent_.pores - state_.resin;
+    state_.status = dry <= model_.run.dry_spot_tolerance * extent_.pores ? Status::filled : Status::stalled;
   } else if (state_.time >= model_.run.end_time) {
     state_.status = Status::time_limit;
   }

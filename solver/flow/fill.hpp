@@ -41,13 +41,18 @@ class Fill {
   [[nodiscard]] std::vector<GlobalIndex> dry_regions();
 
  private:
-  [[nodiscard]] double usual_duration() const;
+  [[nodiscard]] bool all_wet() const { return front_.wet_nodes() == extent_.reachable; }
+  [[nodiscard]] bool at_rest() const;
+  /// Into the front, times the viscosity.
+  [[nodiscard]] double inflow() const;
+  /// The part of `p' K p` that drives the front, which is the scale of a solve's error.
+  [[nodiscard]] double power() const;
+  [[nodiscard]] double room_left() const;
   /// At the present rate.
   [[nodiscard]] double time_to_fill(double volume) const;
-  [[nodiscard]] double room_left() const;
-  /// The scale of the energy of a pressure solve's error.
-  [[nodiscard]] double power_at_front() const;
-  void advance(double duration);
+  [[nodiscard]] double usual_duration() const;
+  void solve_pressure(double relative_error);
+  void advance(double end);
   void judge(bool full);
 
   Communicator comm_;
@@ -59,6 +64,8 @@ class Fill {
   Front front_;
   Array<double> w_;  ///< the step's integral of pressure over viscosity
   Flows flows_;
+  double highest_pressure_ = 0;  ///< of the gates, above the air's
+  double last_power_ = 0;        ///< the last that a solve went by, for when no front is left
   double progress_ = 0;
 };
 

@@ -31,6 +31,19 @@ Hierarchy& with_ports_held(Executor& exec, Hierarchy& hierarchy, const State& in
   return hierarchy;
 }
 
+struct Invert {
+  std::span<const double> values;
+  std::span<float> inverses;
+
+  WETOUT_HD void operator()(Index node) const { inverses[node] = static_cast<float>(1 / values[node]); }
+};
+
+Array<float> reciprocals(Executor& exec, const Array<double>& values) {
+  Array<float> inverses(exec, values.size());
+  for_each(exec, count(values), Invert{values, inverses});
+  return inverses;
+}
+
 /// Behind the band the last solve has left next to nothing over.
 struct FindSurplus {
   OperatorView matrix;
@@ -125,7 +138,7 @@ Front::Front(const Communicator& comm, Executor& exec, Network& network, State& 
       state_(state),
       hierarchy_(comm, exec, network.conductance),
       obstacle_(comm, exec, with_ports_held(exec, hierarchy_, state)),
-      solver_(comm, exec, hierarchy_, options) {
+      solver_(comm, exec, hierarchy_, options, reciprocals(exec, network.pores)) {
   hierarchy_.hold_all();
 }
 
@@ -133,14 +146,13 @@ void Front::settle(std::span<double> w, double tolerance, double volume) {
   Operator& matrix = network_.conductance;
   spill(w);
   for (int pass = 1;; ++pass) {
-    solve(w, state_.room, tolerance);
+    solve(w, state_.room, {.error_energy = tolerance, .weighted_residual = TUNE("RES", 2.0)});
     for_each(exec_, state_.band.below(matrix.owned), DryIfEarly{w, state_.role});
     matrix.halo.forward(w);
     const Surplus moved = spill(w);
     if (pass == most_passes) break;
     if (moved.worst.value > slack && moved.volume > largest_last_spill * volume) continue;
     if (worst_misfill(w) <= slack) break;
-    if (pass > 1) tolerance /= TUNE("TIGHTEN", 4.0);
   }
 }
 
@@ -166,9 +178,9 @@ double Front::worst_misfill(std::span<const double> w) {
   return worst;
 }
 
-void Front::solve(std::span<double> x, std::span<const double> sink, double tolerance) {
+void Front::solve(std::span<double> x, std::span<const double> sink, Tolerance tolerance) {
   ++state_.solves;
-  const int its = solver_.solve(x, sink, {.error_energy = tolerance});
+  const int its = solver_.solve(x, sink, tolerance);
   state_.iterations += its;
   if (TUNE("VERBOSE", 0) > 1) fprintf(stderr, " [%d]", its);
 }

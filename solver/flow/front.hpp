@@ -33,7 +33,7 @@ class Front {
   void settle(std::span<double> w, double tolerance, double volume);
 
   /// Solves `K x + sink = 0` on the wet nodes.
-  void solve(std::span<double> x, std::span<const double> sink, double tolerance);
+  void solve(std::span<double> x, std::span<const double> sink, Tolerance tolerance);
 
   /// Makes the step's wet nodes final, and drops from the band what the next step need not look at.
   void close_step();

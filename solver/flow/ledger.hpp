@@ -4,29 +4,34 @@
 // The resin's accounts: what flows now, and what a step has moved. All calls are collective.
 namespace wetout {
 
-/// Flow rates times the viscosity [Pa m^3], at the state's pressure.
+/// Flow rates times the viscosity [Pa m^3], at the state's pressure. They are measured where the resin
+/// goes and not at the gates, where a loose solve's error in a race-track could outweigh them.
 struct Flows {
-  double from_gates = 0;
   double into_front = 0;
-  double power = 0;  ///< `p' K p`, the scale of a solve's energy
+  double into_gaining = 0;  ///< the same without the dry nodes that negative conductances drain
+  double into_vents = 0;
+  double front_conductance = 0;  ///< from the dry nodes to those that feed them [m^3]
 
   WETOUT_HD Flows operator+(const Flows& other) const {
-    return {from_gates + other.from_gates, into_front + other.into_front, power + other.power};
+    return {into_front + other.into_front, into_gaining + other.into_gaining, into_vents + other.into_vents,
+            front_conductance + other.front_conductance};
   }
 };
 Flows measure_flows(const Communicator& comm, Executor& exec, const Network& network, const State& state);
 
-/// Once all reachable nodes are wet, each one's `total_w` grows in step with its pressure, and the one
-/// that is nearest zero filled last. The vents' own nodes then fill from what reaches any vent.
-/// Returns the time from the step's end until all that is done, over the viscosity; mostly negative.
+/// Once all reachable nodes are wet, all that follows is linear in time. Returns the time from the
+/// step's end until the mold was or will be full, over the viscosity. That is when the last of those
+/// nodes filled, and then each vent's own nodes, from all the resin that reaches that vent: one by one,
+/// a corner's would take a time that depends on nothing but the mesh.
 /// @param step  the step's duration over the viscosity
-double remaining_until_full(const Communicator& comm, Executor& exec, const Network& network, const State& state,
-                            std::span<const double> w, double step);
+double remaining_until_full(const Communicator& comm, Executor& exec, const Model& model, const Network& network,
+                            const State& state, std::span<const double> w, double step);
 
-/// Moves the resin: `room += K w`. Updates the state's `total_w`, `resin` and `worst_misfill`.
+/// Moves the resin: `room += K w`. Updates the state's `total_w`, `resin`, `vented` and `worst_misfill`.
 void commit(const Communicator& comm, Executor& exec, const Network& network, State& state, std::span<const double> w);
 
-/// Fills the vents' nodes that are not yet full, out of what the others have let through.
-void fill_vents(const Communicator& comm, Executor& exec, const Network& network, State& state);
+/// At the end of a fill, tops up the vents' nodes out of the resin that the others let
+/// through. Returns the pore volume that this did not cover, which is the inside of a wide vent.
+double fill_vents(const Communicator& comm, Executor& exec, const Network& network, State& state);
 
 }  // namespace wetout

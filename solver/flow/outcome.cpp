@@ -27,7 +27,9 @@ void count_resin(const Communicator& comm, const Model& model, const Fields& fie
   outcome.gate_volumes.assign(volumes.begin(), volumes.begin() + count(model.gates));
   outcome.vent_volumes.assign(volumes.begin() + count(model.gates), volumes.end());
   outcome.injected = std::accumulate(outcome.gate_volumes.begin(), outcome.gate_volumes.end(), 0.0);
-  outcome.vented = std::accumulate(outcome.vent_volumes.begin(), outcome.vent_volumes.end(), 0.0);
+  // The nodes' counts still hold the little that the total has had taken off.
+  const double counted = std::accumulate(outcome.vent_volumes.begin(), outcome.vent_volumes.end(), 0.0);
+  for (double& volume : outcome.vent_volumes) volume *= counted > 0 ? outcome.vented / counted : 0;
 }
 
 struct Latest {
@@ -108,6 +110,7 @@ Outcome conclude(const Communicator& comm, Fill& fill) {
   outcome.end_time = state.time;
   outcome.time_to_99 = state.time_to_99;
   outcome.in_mold = state.resin;
+  outcome.vented = state.vented;
   // What the last solve misplaced is far below this, and a full mold should read as exactly 1.
   const double fraction = state.resin / fill.extent().pores;
   outcome.filled_fraction = fraction > 1 - 1e-6 ? 1 : fraction;

@@ -81,7 +81,7 @@ struct MeasureNode {
 
   WETOUT_HD Extent operator()(Index node) const {
     const bool reachable = role[node] == Role::dry;
-    return {pores[node], role[node] == Role::gate ? pores[node] : 0, reachable ? pores[node] : 0, reachable ? 1 : 0};
+    return {pores[node], role[node] == Role::gate ? pores[node] : 0, reachable ? pores[node] : 0, role[node] == Role::cut_off ? pores[node] : 0, reachable ? 1 : 0};
   }
 };
 

@@ -25,6 +25,7 @@ struct State {
   int solves = 0;
   std::int64_t iterations = 0;
   double resin = 0;  ///< in the mold [m^3]
+  double vented = 0;
   std::optional<double> time_to_99;
   /// The furthest that any node has been from its true fill at a step's end, in its own pore volumes.
   double worst_misfill = 0;
@@ -46,11 +47,12 @@ struct Extent {
   double pores = 0;            ///< of the whole mold [m^3]
   double gate_pores = 0;       ///< of the gates' own nodes
   double reachable_pores = 0;  ///< of the dry nodes that resin can get to without passing a vent
+  double cut_off_pores = 0;
   GlobalIndex reachable = 0;   ///< the number of those nodes
 
   WETOUT_HD Extent operator+(const Extent& other) const {
     return {pores + other.pores, gate_pores + other.gate_pores, reachable_pores + other.reachable_pores,
-            reachable + other.reachable};
+            cut_off_pores + other.cut_off_pores, reachable + other.reachable};
   }
 };
 

@@ -6,7 +6,7 @@ else()
 endif()
 
 wetout_library(linear
-  SOURCES dense_inverse.cpp ${library_product}
+  SOURCES csr.cpp dense_inverse.cpp ${library_product}
   KERNELS aggregation.cpp cg.cpp galerkin.cpp hierarchy.cpp jacobi.cpp multigrid.cpp obstacle.cpp operator.cpp
           regions.cpp sparse.cpp sparse_product.cpp
   USES wetout_parallel

@@ -3,12 +3,13 @@
 #include <cmath>
 
 #include "solver/linear/sparse_assembly.hpp"
+#include "solver/parallel/tune.hpp"
 
 namespace wetout {
 namespace {
 
 constexpr Index no_aggregate = -1;
-constexpr float smoothing_weight = 2.0F / 3;
+const float smoothing_weight_ = TUNE("PW", 0.667F);
 
 // A row's key in the search for roots: one of these two, or in between while it is undecided.
 constexpr std::uint32_t covered = 0;
@@ -56,15 +57,27 @@ struct StrongGraph {
   }
 };
 
+/// A row is a candidate if it and enough of its strong neighbours are in no aggregate yet.
 struct DrawKey {
-  SparseView edges;
+  StrongGraph graph;
+  std::span<const Index> root_of;
+  int fewest_neighbours;
   std::span<std::uint32_t> keys;
+  SetView looking, undecided;
 
   WETOUT_HD void operator()(Index row) const {
+    if (root_of[row] != no_aggregate || graph.edges.lengths[row] == 0) return;
+    looking.insert(row);
+    int neighbours = 0;
+    for (const Index at : graph.edges.entries(row)) {
+      if (graph.joins_owned(at) && root_of[graph.edges.columns[at]] == no_aggregate) ++neighbours;
+    }
+    if (neighbours < fewest_neighbours) return;
     std::uint32_t key = row + 1;  // each step below is one to one, so no two rows draw the same key
     key = (key ^ key >> 16U) * 0x7FEB352DU;
     key = (key ^ key >> 15U) * 0x846CA68BU;
-    keys[row] = edges.lengths[row] == 0 ? covered : smaller(key ^ key >> 16U, root - 1);
+    keys[row] = smaller(key ^ key >> 16U, root - 1);
+    undecided.insert(row);
   }
 };
 
@@ -90,47 +103,64 @@ struct LookTwoEdges {
   WETOUT_HD Index operator()(Index row) const {
     const std::uint32_t largest = graph.largest_near(row, seen);
     if (largest != root && largest != keys[row]) return 1;
-    keys[row] = largest == root || largest == covered ? covered : root;
+    keys[row] = largest == root ? covered : root;
     undecided.erase(row);
     return 0;
   }
 };
 
-struct FlagRoot {
+/// A root and those of its strong neighbours that are in no aggregate make one.
+struct GatherRoundRoot {
+  StrongGraph graph;
   std::span<const std::uint32_t> keys;
-  std::span<std::int64_t> flags;
+  std::span<Index> root_of;
 
-  WETOUT_HD void operator()(Index row) const { flags[row] = keys[row] == root ? 1 : 0; }
+  WETOUT_HD void operator()(Index row) const {
+    if (root_of[row] != no_aggregate) return;
+    for (const Index at : graph.edges.entries(row)) {
+      if (graph.joins_owned(at) && keys[graph.edges.columns[at]] == root) root_of[row] = graph.edges.columns[at];
+    }
+    if (keys[row] == root) root_of[row] = row;
+  }
 };
 
-struct NumberRoot {
-  std::span<const std::uint32_t> keys;
+struct Unassign {
+  std::span<Index> root_of;
+
+  WETOUT_HD void operator()(Index row) const { root_of[row] = no_aggregate; }
+};
+
+struct FlagRoot {
+  std::span<const Index> root_of;
+  std::span<std::int64_t> flags;
+
+  WETOUT_HD void operator()(Index row) const { flags[row] = root_of[row] == row ? 1 : 0; }
+};
+
+/// A row with no aggregate joins that of its strongest neighbour that has one.
+struct NumberAggregate {
+  StrongGraph graph;
+  std::span<const Index> root_of;
   std::span<const std::int64_t> numbers;
   GlobalIndex first;
   std::span<Index> aggregate;
 
   WETOUT_HD void operator()(Index row) const {
-    aggregate[row] = keys[row] == root ? static_cast<Index>(first + numbers[row]) : no_aggregate;
+    const Index own = root_of[row] != no_aggregate ? root_of[row] : strongest_offer(row);
+    aggregate[row] = own == no_aggregate ? no_aggregate : static_cast<Index>(first + numbers[own]);
   }
-};
 
-/// A row with no aggregate joins that of its strongest neighbour that has one.
-struct JoinNeighbour {
-  StrongGraph graph;
-  std::span<const Index> before;
-  std::span<Index> after;
-
-  WETOUT_HD void operator()(Index row) const {
-    after[row] = before[row];
-    if (before[row] != no_aggregate) return;
+  [[nodiscard]] WETOUT_HD Index strongest_offer(Index row) const {
+    Index best = no_aggregate;
     float strongest = 0;
     for (const Index at : graph.edges.entries(row)) {
       if (!graph.joins_owned(at) || graph.edges.values[at] <= strongest) continue;
-      const Index offered = before[graph.edges.columns[at]];
+      const Index offered = root_of[graph.edges.columns[at]];
       if (offered == no_aggregate) continue;
       strongest = graph.edges.values[at];
-      after[row] = offered;
+      best = offered;
     }
+    return best;
   }
 };
 
@@ -139,6 +169,7 @@ struct JoinNeighbour {
 struct SmoothedIndicator {
   StrongGraph graph;
   std::span<const Index> aggregate;
+  float smoothing_weight = smoothing_weight_;
 
   template <class Add>
   WETOUT_HD void operator()(Index row, Add add) const {
@@ -168,19 +199,18 @@ Array<bool> strong_edges(Executor& exec, Operator& matrix, float threshold) {
   return strong;
 }
 
-/// Luby's independent set at distance two: a row becomes a root when it has the largest key in reach.
-Array<std::uint32_t> find_roots(Executor& exec, const StrongGraph& graph) {
+/// Makes aggregates among the rows that have none, round roots that are at least three edges apart. By
+/// Luby's method: a candidate becomes a root when it has the largest key within two edges.
+void add_aggregates(Executor& exec, const StrongGraph& graph, int fewest_neighbours, Array<Index>& root_of) {
   Array<std::uint32_t> keys(exec, graph.owned);
   Array<std::uint32_t> seen(exec, graph.owned);
   RowSet looking(exec, graph.owned);
   RowSet undecided(exec, graph.owned);
-  looking.insert(graph.owned);
-  undecided.insert(graph.owned);
-  for_each(exec, graph.owned, DrawKey{graph.edges, keys});
+  for_each(exec, graph.owned, DrawKey{graph, root_of, fewest_neighbours, keys, looking, undecided});
   do {
     for_each(exec, looking.all(), LookOneEdge{graph, keys, seen, looking});
   } while (reduce(exec, undecided.all(), LookTwoEdges{graph, seen, keys, undecided}) > 0);
-  return keys;
+  for_each(exec, graph.owned, GatherRoundRoot{graph, keys, root_of});
 }
 
 }  // namespace
@@ -189,16 +219,17 @@ Coarsening coarsen(const Communicator& comm, Executor& exec, Operator& matrix, f
   const Index owned = matrix.owned;
   const Array<bool> strong = strong_edges(exec, matrix, threshold);
   const StrongGraph graph{matrix.edges, strong, owned};
-  const Array<std::uint32_t> keys = find_roots(exec, graph);
+  Array<Index> root_of(exec, owned);
+  for_each(exec, owned, Unassign{root_of});
+  add_aggregates(exec, graph, 0, root_of);
+  // Random roots leave gaps, which would make their neighbours' aggregates too large.
+  add_aggregates(exec, graph, TUNE("FEW", 2), root_of);
 
   Array<std::int64_t> numbers(exec, owned + 1);
-  for_each(exec, owned, FlagRoot{keys, numbers});
+  for_each(exec, owned, FlagRoot{root_of, numbers});
   IndexMap aggregates(comm, static_cast<Index>(lay_end_to_end(exec, numbers)));
   Array<Index> aggregate(exec, matrix.size());
-  Array<Index> halfway(exec, owned);
-  for_each(exec, owned, NumberRoot{keys, numbers, aggregates.first(), aggregate});
-  for_each(exec, owned, JoinNeighbour{graph, aggregate, halfway});
-  for_each(exec, owned, JoinNeighbour{graph, halfway, aggregate});
+  for_each(exec, owned, NumberAggregate{graph, root_of, numbers, aggregates.first(), aggregate});
   matrix.halo.forward(aggregate);
   return {std::move(aggregates), assemble(exec, matrix.size(), owned, SmoothedIndicator{graph, aggregate})};
 }

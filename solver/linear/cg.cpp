@@ -6,107 +6,26 @@
 #include <stdexcept>
 #include <string>
 
+#include "solver/linear/cg_kernels.hpp"
 #include "solver/parallel/kernels.hpp"
 
 namespace wetout {
 namespace {
 
-using Scalars = ConjugateGradients::Scalars;
+using namespace cg;
 
 constexpr int most_horizons = 2000;
-
-/// Zero once the residual has vanished, so that an iteration too many changes nothing.
-WETOUT_HD double ratio(double numerator, double denominator) { return denominator > 0 ? numerator / denominator : 0; }
-
-/// Returns the residual's square.
-struct StartResidual {
-  OperatorView matrix;
-  std::span<const double> x, sink;
-  std::span<double> residual;
-  FirstSweep precondition;
-
-  WETOUT_HD double operator()(Index row) const {
-    const double r = -matrix.apply<double>(row, x) - (sink.empty() ? 0 : sink[row]);
-    residual[row] = r;
-    precondition(row, static_cast<float>(r));
-    return r * r;
-  }
-};
-
-struct TurnDirection {
-  const Scalars* scalars;
-  std::span<const float> preconditioned;
-  std::span<float> direction;
-
-  WETOUT_HD void operator()(Index row) const {
-    const auto beta = static_cast<float>(ratio(scalars->rz, scalars->previous_rz));
-    direction[row] = preconditioned[row] + beta * direction[row];
-  }
-};
-
-/// Returns the direction times its product.
-struct MultiplyDirection {
-  OperatorView matrix;
-  std::span<const float> direction;
-  std::span<double> product;
-
-  WETOUT_HD double operator()(Index row) const {
-    const auto q = matrix.apply<double>(row, direction);
-    product[row] = q;
-    return q * direction[row];
-  }
-};
-
-struct Widen {
-  std::span<const float> from;
-  std::span<double> to;
-
-  WETOUT_HD void operator()(Index row) const { to[row] = from[row]; }
-};
-
-struct Dot {
-  std::span<const double> a, b;
-
-  WETOUT_HD double operator()(Index row) const { return a[row] * b[row]; }
-};
-
-/// Returns the residual's square.
-struct Descend {
-  const Scalars* scalars;
-  std::span<const float> direction;
-  std::span<const double> product;
-  std::span<double> x, residual;
-  FirstSweep precondition;
-
-  WETOUT_HD double operator()(Index row) const {
-    const double alpha = ratio(scalars->rz, scalars->pq);
-    const double r = residual[row] - alpha * product[row];
-    x[row] += alpha * direction[row];
-    residual[row] = r;
-    precondition(row, static_cast<float>(r));
-    return r * r;
-  }
-};
-
-struct EndIteration {
-  Scalars* scalars;
-  Scalars* reported;
-
-  WETOUT_HD void operator()(Index /*only*/) const {
-    *reported = *scalars;
-    scalars->previous_rz = scalars->rz;
-  }
-};
 
 }  // namespace
 
 ConjugateGradients::ConjugateGradients(const Communicator& comm, Executor& exec, Hierarchy& hierarchy,
-                                       SolverOptions options)
+                                       SolverOptions options, Array<float> weights)
     : comm_(comm),
       exec_(exec),
       matrix_(hierarchy.matrix()),
       preconditioner_(options.preconditioner == Preconditioning::jacobi ? make_jacobi(comm, exec, matrix_)
                                                                         : make_multigrid(exec, hierarchy)),
+      weights_(std::move(weights)),
       residual_(exec, matrix_.owned),
       direction_(exec, matrix_.size()),
       product_(exec, matrix_.owned),
@@ -151,8 +70,8 @@ void ConjugateGradients::iterate(std::span<double> x) {
   matrix_.halo.forward(direction_);
   multiply_direction();
   sum_over_ranks(&scalars->pq);
-  reduce_into(exec_, rows, Descend{scalars, direction_, product_, x, residual_, preconditioner_->input()},
-              &scalars->rr);
+  reduce_into(exec_, rows, Descend{scalars, direction_, product_, weights_, x, residual_, preconditioner_->input()},
+              &scalars->residual);
   for_each(exec_, 1, EndIteration{scalars, reported_.data()});
 }
 
@@ -167,13 +86,16 @@ int ConjugateGradients::solve(std::span<double> x, std::span<const double> sink,
   scalars_.clear();
   const Scalars& last = *reported_.data();
   reduce_into(exec_, matrix_.unknowns(), StartResidual{matrix_, x, sink, residual_, preconditioner_->input()},
-              &reported_.data()->rr);
-  const auto residual_length = [&] {
+              &reported_.data()->residual);
+  double target = Tolerance::any;
+  if (tolerance.relative_residual < Tolerance::any) {
     exec_.synchronize();
-    return std::sqrt(comm_.combine(last.rr));
+    target = std::pow(tolerance.relative_residual, 2) * comm_.combine(last.residual.squared);
+  }
+  const auto residual_is_small = [&] {
+    const ResidualSize size = comm_.combine(last.residual);
+    return size.squared <= target && size.weighted.value <= tolerance.weighted_residual;
   };
-  const bool watch_residual = tolerance.relative_residual > 0;
-  const double target = watch_residual ? tolerance.relative_residual * residual_length() : 0;
 
   // Each iteration takes a known energy out of the error. What the last few took estimates what is left;
   // the slower the solve has been, the more of them it takes.
@@ -188,8 +110,9 @@ int ConjugateGradients::solve(std::span<double> x, std::span<const double> sink,
                                " iterations. Look for nearly flat elements or extreme permeabilities.");
     }
     const int window = std::max(horizon, count(gains) / 5);
-    done = gains.back() == 0 || (watch_residual && residual_length() <= target) ||
-           (count(gains) >= window && std::accumulate(gains.end() - window, gains.end(), 0.0) <= tolerance.error_energy);
+    const bool error_is_small =
+        count(gains) >= window && std::accumulate(gains.end() - window, gains.end(), 0.0) <= tolerance.error_energy;
+    done = gains.back() <= 1e-40 * gains.front() || (error_is_small && residual_is_small());
   }
   matrix_.halo.forward(x);
   return count(gains);

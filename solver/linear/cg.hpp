@@ -1,17 +1,21 @@
 #pragma once
+#include <limits>
 #include <map>
 #include <memory>
 
 #include "solver/linear/library_product.hpp"
 #include "solver/linear/preconditioner.hpp"
 #include "solver/linear/solver_options.hpp"
+#include "solver/parallel/reduction.hpp"
 
 namespace wetout {
 
-/// A solve stops at whichever of these it reaches first.
+/// A solve stops when all of these hold.
 struct Tolerance {
-  double error_energy = 0;       ///< `e' A e` of the error e, which CG estimates for free
-  double relative_residual = 0;  ///< of the residual's length to the first one's
+  static constexpr double any = std::numeric_limits<double>::infinity();
+  double error_energy = any;       ///< `e' A e` of the error e, which CG estimates for free
+  double relative_residual = any;  ///< the residual's length over the first one's
+  double weighted_residual = any;  ///< the largest of the residuals times the solver's weights
 };
 
 /// Preconditioned conjugate gradients on an Operator's free rows. The solution and the residual are in
@@ -19,7 +23,8 @@ struct Tolerance {
 class ConjugateGradients {
  public:
   /// The hierarchy must outlive the solver, and from now on its matrix must change only through it.
-  ConjugateGradients(const Communicator& comm, Executor& exec, Hierarchy& hierarchy, SolverOptions options);
+  /// @param weights  of the owned rows, for Tolerance::weighted_residual; may be empty
+  ConjugateGradients(const Communicator& comm, Executor& exec, Hierarchy& hierarchy, SolverOptions options, Array<float> weights = {});
 
   /// Makes the rows in `wanted` the free ones, at a cost that follows the number that change.
   /// Returns the counts of all ranks.
@@ -29,9 +34,15 @@ class ConjugateGradients {
   /// its ghosts up to date. An empty sink is zero. Returns the iterations; throws if it cannot converge.
   int solve(std::span<double> x, std::span<const double> sink, Tolerance tolerance);
 
+  struct ResidualSize {
+    double squared = 0;
+    Largest weighted;
+    WETOUT_HD ResidualSize operator+(const ResidualSize& other) const { return {squared + other.squared, weighted + other.weighted}; }
+  };
   /// They stay in the executor's memory, so that on one rank an iteration needs nothing from the host.
   struct Scalars {
-    double rz, previous_rz, pq, rr;
+    double rz, previous_rz, pq;
+    ResidualSize residual;  ///< on this rank
   };
 
  private:
@@ -44,6 +55,7 @@ class ConjugateGradients {
   Operator& matrix_;
   std::unique_ptr<Preconditioner> preconditioner_;
   MatrixProduct library_product_;
+  Array<float> weights_;
   Array<double> residual_;
   Array<float> direction_;
   Array<double> wide_direction_;  ///< only for the library's product

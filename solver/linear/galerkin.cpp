@@ -1,5 +1,6 @@
 #include "solver/linear/galerkin.hpp"
 
+#include <array>
 #include <cmath>
 
 #include "solver/parallel/kernels.hpp"
@@ -33,6 +34,44 @@ struct SetSmoother {
   }
 };
 
+/// A few entries of a product's row, which one thread computes together: on a CPU, in SIMD registers.
+template <int Size>
+struct Batch {
+  using Values = std::array<float, Size>;
+  std::array<Index, Size> columns;
+
+  /// Sets the lane's part of a row to what `compute(batch)` returns, a batch at a time.
+  template <class Compute>
+  WETOUT_HD static void fill_row(const SparseView& matrix, Index row, Lane lane, Compute compute) {
+    const Index length = matrix.lengths[row];
+    for (Index first = lane.index * Size; first < length; first += lane.count * Size) {
+      Batch batch;
+      for (int i = 0; i < Size; ++i) batch.columns[i] = first + i < length ? matrix.columns[matrix.position(row, first + i)] : -1;
+      const Values values = compute(batch);
+      for (int i = 0; i < Size && first + i < length; ++i) matrix.values[matrix.position(row, first + i)] = values[i];
+    }
+  }
+
+  /// Another matrix's values in the batch's columns.
+  template <int Loads>
+  [[nodiscard]] WETOUT_HD Values pick(const SparseView& matrix, Index row) const {
+    Values values{};
+    matrix.visit<Loads>(row, {}, [&](float value, Index column) {
+      WETOUT_SIMD
+      for (int i = 0; i < Size; ++i) values[i] += columns[i] == column ? value : 0.0F;
+    });
+    return values;
+  }
+};
+
+#ifdef __CUDA_ARCH__
+using ShortBatch = Batch<2>;
+using LongBatch = Batch<1>;
+#else
+using ShortBatch = Batch<8>;
+using LongBatch = Batch<16>;
+#endif
+
 /// A row of `A P`, where A is the matrix on the free rows alone.
 struct MultiplyByProlongator {
   SparseView edges, prolongator, product;
@@ -40,19 +79,22 @@ struct MultiplyByProlongator {
   std::span<const float> leak;
 
   [[nodiscard]] WETOUT_HD float part(Index row, Lane lane) const {
-    for (const Index at : product.entries(row, lane)) {
-      product.values[at] = free.contains(row) ? entry(row, product.columns[at]) : 0;
-    }
+    ShortBatch::fill_row(product, row, lane, [&](const ShortBatch& batch) {
+      ShortBatch::Values sums{};
+      if (!free.contains(row)) return sums;
+      const ShortBatch::Values own = batch.pick<4>(prolongator, row);
+      for (std::size_t i = 0; i < sums.size(); ++i) sums[i] = leak[row] * own[i];
+      edges.visit<2>(row, {}, [&](float c, Index other) {
+        const float joined = free.contains(other) ? c : 0;
+        const ShortBatch::Values theirs = batch.pick<4>(prolongator, other);
+        WETOUT_SIMD
+        for (std::size_t i = 0; i < sums.size(); ++i) sums[i] += joined * (own[i] - theirs[i]);
+      });
+      return sums;
+    });
     return 0;
   }
   WETOUT_HD void finish(Index /*row*/, float /*sum*/) const {}
-
-  [[nodiscard]] WETOUT_HD float entry(Index row, Index column) const {
-    const float own = prolongator.at<4>(row, column);
-    return leak[row] * own + edges.sum<2>(row, {}, [&](float c, Index other) {
-      return (free.contains(other) ? c : 0) * (own - prolongator.at<4>(other, column));
-    });
-  }
 };
 
 struct MarkCoarseRows {
@@ -71,11 +113,15 @@ struct MultiplyByRestrictor {
   std::span<float> ground;
 
   [[nodiscard]] WETOUT_HD float part(Index row, Lane lane) const {
-    for (const Index at : edges.entries(row, lane)) {
-      const Index column = edges.columns[at];
-      edges.values[at] =
-          -restrictor.sum<2>(row, {}, [&](float weight, Index fine) { return weight * product.at(fine, column); });
-    }
+    LongBatch::fill_row(edges, row, lane, [&](const LongBatch& batch) {
+      LongBatch::Values sums{};
+      restrictor.visit<2>(row, {}, [&](float weight, Index fine) {
+        const LongBatch::Values theirs = batch.pick<8>(product, fine);
+        WETOUT_SIMD
+        for (std::size_t i = 0; i < sums.size(); ++i) sums[i] -= weight * theirs[i];
+      });
+      return sums;
+    });
     return restrictor.dot(row, lane, fine_leak);
   }
   WETOUT_HD void finish(Index row, float sum) const { ground[row] = sum; }
@@ -106,7 +152,7 @@ void update_coarse_level(Executor& exec, Level& fine, Level& coarse) {
   Operator& from = fine.matrix;
   Operator& to = coarse.matrix;
   Sparse& product = fine.matrix_times_prolongator;
-  for_each_in_lanes(exec, from.changed.below(from.owned), lane_for_each_entry(product),
+  for_each_in_lanes(exec, from.changed.below(from.owned), (lane_for_each_entry(product) + 1) / 2,
                     MultiplyByProlongator{from.edges, fine.prolongator, product, from.free, fine.leak});
   fine.product_halo.forward(product.values());
   from.halo.forward(fine.leak);

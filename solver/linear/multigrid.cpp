@@ -1,3 +1,4 @@
+#include "solver/linear/cycle_kernels.hpp"
 #include "solver/linear/dense_inverse.hpp"
 #include "solver/linear/preconditioner.hpp"
 #include "solver/parallel/kernels.hpp"
@@ -5,64 +6,7 @@
 namespace wetout {
 namespace {
 
-struct Residual {
-  OperatorView matrix;
-  std::span<const float> b, x;
-  std::span<float> residual;
-
-  [[nodiscard]] WETOUT_HD float part(Index row, Lane lane) const { return matrix.apply<float>(row, x, lane); }
-  WETOUT_HD void finish(Index row, float product) const { residual[row] = b[row] - product; }
-};
-
-struct Restrict {
-  SparseView restrictor;
-  std::span<const float> residual;
-  FirstSweep coarse;
-
-  [[nodiscard]] WETOUT_HD float part(Index row, Lane lane) const { return restrictor.dot(row, lane, residual); }
-  WETOUT_HD void finish(Index row, float sum) const { coarse(row, sum); }
-};
-
-struct SweepAgain {
-  FirstSweep sweep;
-
-  WETOUT_HD void operator()(Index row) const { sweep(row, sweep.b[row]); }
-};
-
-struct SolveDense {
-  std::span<const double> inverse;
-  std::span<const float> b;
-  std::span<float> y;
-
-  WETOUT_HD void operator()(Index row) const {
-    double sum = 0;
-    for (std::size_t column = 0; column < b.size(); ++column) sum += inverse[column * b.size() + row] * b[column];
-    y[row] = static_cast<float>(sum);
-  }
-};
-
-struct Prolong {
-  SparseView prolongator;
-  std::span<const float> correction;
-  std::span<float> x;
-
-  WETOUT_HD void operator()(Index row) const { x[row] += prolongator.dot<4>(row, {}, correction); }
-};
-
-/// Returns the row's part of the right side times the answer.
-struct Smooth {
-  OperatorView matrix;
-  std::span<const float> scale, b, x;
-  std::span<float> y;
-
-  [[nodiscard]] WETOUT_HD float part(Index row, Lane lane) const { return matrix.apply<float>(row, x, lane); }
-  WETOUT_HD double finish(Index row, float product) const {
-    const float right = b[row];
-    const float answer = x[row] + scale[row] * (right - product);
-    y[row] = answer;
-    return double{right} * answer;
-  }
-};
+using namespace cycle;
 
 /// One V-cycle of smoothed aggregation, with a Jacobi sweep before and after each coarse correction.
 class Multigrid final : public Preconditioner {
@@ -118,7 +62,7 @@ class Multigrid final : public Preconditioner {
       for_each_in_lanes(exec_, coarse.matrix.unknowns(), coarse.matrix.edges.lanes(), smoothing(coarse));
       coarse.matrix.halo.forward(coarse.y);
     }
-    for_each(exec_, matrix.free.all(), Prolong{fine.prolongator, coarse.y, fine.x});
+    for_each(exec_, matrix.free.all(), Prolong{fine.prolongator, coarse.y, depth == 0 ? TUNE("OVER0", 1.0F) : TUNE("OVER", 1.0F), fine.x});
   }
 
   void invert_coarsest() {

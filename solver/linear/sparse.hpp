@@ -36,27 +36,33 @@ struct SparseView {
     return {position(row, lane.index), position(row, lengths[row]), lane.count * slice_height};
   }
 
-  /// Adds up `term(value, column)` over the row, padding included: it must be zero for a zero value.
+  /// Calls `visit_entry(value, column)` along the row, and perhaps for padding, whose value is zero.
+  template <int Batch = 8, class Visit>
+  WETOUT_HD void visit(Index row, Lane lane, Visit visit_entry) const {
+    const std::ptrdiff_t end = slice_starts[static_cast<unsigned>(row) / slice_height + 1];
+    const Index step = lane.count * slice_height;
+#ifdef __CUDA_ARCH__
+    // A GPU reaches its bandwidth only with several loads under way.
+    for (Index first = position(row, lane.index); first < end; first += Batch * step) {
+      Index column[Batch];
+      float value[Batch];
+      for (int i = 0; i < Batch; ++i) {
+        const Index at = first + i * step;
+        column[i] = at < static_cast<Index>(end) ? columns[at] : 0;
+        value[i] = at < static_cast<Index>(end) ? values[at] : 0;
+      }
+      for (int i = 0; i < Batch; ++i) visit_entry(value[i], column[i]);
+    }
+#else
+    for (std::ptrdiff_t at = position(row, lane.index); at < end; at += step) visit_entry(values[at], columns[at]);
+#endif
+  }
+
+  /// Adds up `term(value, column)` in the same way.
   template <int Batch = 8, class Term>
   [[nodiscard]] WETOUT_HD auto sum(Index row, Lane lane, Term term) const {
-#ifdef __CUDA_ARCH__
-    constexpr int batch = Batch;  // a GPU reaches its bandwidth only with several loads under way
-#else
-    constexpr int batch = 1;
-#endif
-    const Index end = slice_starts[static_cast<unsigned>(row) / slice_height + 1];
-    const Index step = lane.count * slice_height;
     decltype(term(0.0F, 0)) total{};
-    for (Index first = position(row, lane.index); first < end; first += batch * step) {
-      Index column[batch];
-      float value[batch];
-      for (int i = 0; i < batch; ++i) {
-        const Index at = first + i * step;
-        column[i] = at < end ? columns[at] : 0;
-        value[i] = at < end ? values[at] : 0;
-      }
-      for (int i = 0; i < batch; ++i) total = total + term(value[i], column[i]);
-    }
+    visit<Batch>(row, lane, [&](float value, Index column) { total = total + term(value, column); });
     return total;
   }
 
@@ -64,12 +70,6 @@ struct SparseView {
   template <int Batch = 8>
   [[nodiscard]] WETOUT_HD float dot(Index row, Lane lane, std::span<const float> x) const {
     return sum<Batch>(row, lane, [&](float value, Index column) { return value * x[column]; });
-  }
-
-  /// The value at a row and column; zero if there is none.
-  template <int Batch = 8>
-  [[nodiscard]] WETOUT_HD float at(Index row, Index wanted) const {
-    return sum<Batch>(row, {}, [&](float value, Index column) { return column == wanted ? value : 0.0F; });
   }
 };
 

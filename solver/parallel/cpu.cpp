@@ -1,19 +1,17 @@
 #include <fmt/format.h>
-#include <sys/mman.h>
 
 #include <array>
-#include <cstdlib>
 #include <cstring>
 #include <new>
 #include <numeric>
 
 #include "solver/parallel/executor.hpp"
+#include "solver/parallel/host_memory.hpp"
 
 namespace wetout {
 namespace {
 
 constexpr std::size_t cache_line = 64;
-constexpr std::size_t huge_page = std::size_t{2} << 20U;
 
 class CpuExecutor final : public Executor {
  public:
@@ -27,13 +25,13 @@ class CpuExecutor final : public Executor {
   }
 
   void* allocate(std::size_t bytes, Memory /*memory*/) override {
-    void* data = std::aligned_alloc(cache_line, (bytes / cache_line + 1) * cache_line);
-    if (data == nullptr) throw std::bad_alloc();
+    void* data = ::operator new(bytes, std::align_val_t{cache_line});
+    prefer_huge_pages(data, bytes);
     clear(data, bytes);
     return data;
   }
 
-  void release(void* data, Memory /*memory*/) noexcept override { std::free(data); }
+  void release(void* data, Memory /*memory*/) noexcept override { ::operator delete(data, std::align_val_t{cache_line}); }
 
   void clear(void* data, std::size_t bytes) override {
     run_chunks(launcher_.workers, static_cast<Index>(bytes / huge_page + 1), [&](Index chunk) {

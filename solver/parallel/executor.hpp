@@ -46,6 +46,8 @@ class Executor {
   /// Zero-filled.
   [[nodiscard]] virtual void* allocate(std::size_t bytes, Memory memory) = 0;
   virtual void release(void* data, Memory memory) noexcept = 0;
+  /// The most of its own memory that a GPU has had reserved for arrays; 0 for a CPU.
+  [[nodiscard]] virtual std::size_t peak_device_bytes() const { return 0; }
   virtual void clear(void* data, std::size_t bytes) = 0;
   /// Between the host and the executor, either way. Done when it returns.
   virtual void copy(void* to, const void* from, std::size_t bytes) = 0;

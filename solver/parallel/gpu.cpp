@@ -20,10 +20,9 @@ class GpuExecutor final : public Executor {
     check_cuda(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking));
 
     // Set-up frees and allocates much; the pool keeps what was freed for the next request.
-    cudaMemPool_t pool = nullptr;
-    check_cuda(cudaDeviceGetDefaultMemPool(&pool, device));
+    check_cuda(cudaDeviceGetDefaultMemPool(&pool_, device));
     std::uint64_t keep = std::numeric_limits<std::uint64_t>::max();
-    check_cuda(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &keep));
+    check_cuda(cudaMemPoolSetAttribute(pool_, cudaMemPoolAttrReleaseThreshold, &keep));
 
     launcher_.gpu = true;
     launcher_.workers = properties.multiProcessorCount;
@@ -63,6 +62,12 @@ class GpuExecutor final : public Executor {
     }
   }
 
+  [[nodiscard]] std::size_t peak_device_bytes() const override {
+    std::uint64_t bytes = 0;
+    check_cuda(cudaMemPoolGetAttribute(pool_, cudaMemPoolAttrReservedMemHigh, &bytes));
+    return bytes;
+  }
+
   void clear(void* data, std::size_t bytes) override { check_cuda(cudaMemsetAsync(data, 0, bytes, stream_)); }
 
   void copy(void* to, const void* from, std::size_t bytes) override {
@@ -95,6 +100,7 @@ class GpuExecutor final : public Executor {
 
  private:
   cudaStream_t stream_ = nullptr;
+  cudaMemPool_t pool_ = nullptr;
   std::string name_;
 };
 

@@ -9,6 +9,13 @@
 #define WETOUT_HD [[gnu::always_inline]] inline
 #endif
 
+// Before a short loop of fixed length. Unrolled, g++ would leave it in scalar registers.
+#if defined(__CUDACC__) || defined(__clang__)
+#define WETOUT_SIMD
+#else
+#define WETOUT_SIMD _Pragma("GCC unroll 1")
+#endif
+
 // The few operations that are spelled differently on the two sides. Kernels use atomics only on
 // integers, and only where the order of arrival cannot change a result.
 namespace wetout {

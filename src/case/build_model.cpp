@@ -49,7 +49,6 @@ std::vector<int> assign_fabrics(const Case& input, const Mesh& mesh) {
                                        "physical groups, Gmsh saves only the elements that are in one.");
   }
   std::vector<int> fabrics(mesh.elements.size(), no_fabric);
-  int covered = 0;  // the highest dimension that has any preform
   for (int p = 0; p < count(input.preforms); ++p) {
     const Selection& on = input.preforms[p].on;
     std::array<bool, 4> dimensions{};
@@ -66,11 +65,10 @@ std::vector<int> assign_fabrics(const Case& input, const Mesh& mesh) {
       for (const Index e : group.elements) fabrics[e] = p;
     }
     check_keys_suit(input.preforms[p], dimensions[2], dimensions[3]);
-    covered = std::max(covered, dimensions[3] ? 3 : 2);
   }
 
   for (Index e = 0; e < mesh.elements.size(); ++e) {
-    if (fabrics[e] != no_fabric || mesh.elements.dimension(e) != covered) continue;
+    if (fabrics[e] != no_fabric || mesh.elements.dimension(e) != top) continue;
     const auto group = std::ranges::find_if(mesh.groups, [&](const Group& g) { return std::ranges::count(g.elements, e) > 0; });
     throw InputError(input.preforms.front().place,
                      fmt::format("no preform covers element {} of {}, at {}.\n  Add a preform{}, or put one with no \"on\" first.",
@@ -141,6 +139,11 @@ std::vector<int> assign_ports(const Case& input, const Mesh& mesh, std::span<con
       throw InputError(ports[p].on.place, user + (touches ? " lies wholly on other gates or vents. Move or remove it."
                                                           : " shares no node with any preform. Embed it in the mesh of the part."));
     }
+  }
+  if (!input.vents.empty() && std::ranges::count(labels, no_port) == 0) {
+    throw InputError(input.vents.front().on.place,
+                     "every node is on a gate or a vent, so none is left for resin to flow through.\n  Put the vent on "
+                     "less of the part (on a solid, \"boundary\" is all its faces), or refine the mesh.");
   }
   return labels;
 }

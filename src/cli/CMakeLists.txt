@@ -3,7 +3,7 @@ wetout_library(cli
   USES wetout_case wetout_postprocess
   PRIVATE fmt::fmt OpenMP::OpenMP_CXX)
 
-add_executable(wetout main.cpp)
+add_executable(wetout main.cpp operator_new.cpp)
 target_link_libraries(wetout PRIVATE wetout_cli CLI11::CLI11)
 target_compile_definitions(wetout PRIVATE WETOUT_VERSION="${PROJECT_VERSION}"
                                           WETOUT_MPIEXEC="${MPIEXEC_EXECUTABLE}")

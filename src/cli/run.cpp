@@ -11,6 +11,7 @@
 #include "postprocess/summary.hpp"
 #include "postprocess/verdict.hpp"
 #include "postprocess/vtkhdf.hpp"
+#include "solver/parallel/host_memory.hpp"
 #include "src/case/build_model.hpp"
 #include "src/cli/progress_bar.hpp"
 
@@ -118,6 +119,8 @@ void run(const Communicator& comm, const RunArguments& arguments, const Stopwatc
   frames.finish(fill.arrival_times());
   results.write_text("case.resolved.toml", input.understood);
   seconds.write += watch.lap();
+  facts.host_bytes = comm.combine(Largest{static_cast<double>(peak_host_bytes())}).value;
+  facts.gpu_bytes = comm.combine(Largest{static_cast<double>(exec.peak_device_bytes())}).value;
   seconds.total = since_start.seconds();
   if (!comm.is_root()) return;
   const std::string summary = summary_json(model, outcome, facts);

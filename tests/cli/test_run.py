@@ -9,7 +9,7 @@ from pytest import approx
 
 
 def answers(summary):
-    return {key: value for key, value in summary.items() if key != "seconds"}
+    return {key: value for key, value in summary.items() if key not in ("seconds", "memory")}
 
 
 def files_in(folder):

@@ -3,6 +3,7 @@
 #include <Eigen/SparseCholesky>
 
 #include "solver/flow/network.hpp"
+#include "solver/linear/csr.hpp"
 #include "support/environment.hpp"
 
 namespace wetout::test {
@@ -20,21 +21,14 @@ struct System {
   explicit System(const Model& model) {
     const Network network = assemble_network(alone(), executor(), model);
     const Index size = network.conductance.owned;
-    Sparse::OnHost copy = network.conductance.edges.download();
-    const SparseView edges = copy.view();
-    std::vector<Eigen::Triplet<double>> entries;
+    const Csr csr = to_csr(network.conductance);
+    k = Eigen::Map<const Matrix>(size, size, count(csr.values), csr.starts.data(), csr.columns.data(), csr.values.data());
     gate_pressure = Vector::Zero(size);
     for (Index row = 0; row < size; ++row) {
-      for (const Index at : edges.entries(row)) {
-        entries.emplace_back(row, edges.columns[at], -edges.values[at]);
-        entries.emplace_back(row, row, edges.values[at]);
-      }
       const int port = model.subdomain.node_labels[row];
       is_port.push_back(port != no_port);
       if (port != no_port && port < count(model.gates)) gate_pressure[row] = model.gates[port].pressure;
     }
-    k.resize(size, size);
-    k.setFromTriplets(entries.begin(), entries.end());
     pores = Vector::Map(network.pores.download().data(), size);
   }
 

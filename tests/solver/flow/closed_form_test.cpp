@@ -112,12 +112,12 @@ INSTANTIATE_TEST_SUITE_P(Elements, ClosedForm, testing::ValuesIn(all_kinds),
 
 TEST(SolidsLong, AtRatio100TheEllipseConvergesUnderRefinement) {
   for (const Kind kind : {Kind::tet, Kind::pyramid, Kind::wedge, Kind::hex}) {
-    Ellipse last_error{90, 10};
+    double last_error = 10;
     for (const Index cells : {45, 91, 181}) {
       const Ellipse ellipse = ellipse_on_a_grid(kind, cells, 100);
-      const Ellipse error{std::abs(ellipse.degrees - 30), std::abs(ellipse.axis_ratio - 10)};
-      EXPECT_LT(error.degrees, last_error.degrees) << traits(kind).name << ' ' << cells;
-      EXPECT_LT(error.axis_ratio, last_error.axis_ratio) << traits(kind).name << ' ' << cells;
+      const double error = std::abs(ellipse.axis_ratio - 10);
+      EXPECT_LT(error, last_error) << traits(kind).name << ' ' << cells;
+      EXPECT_NEAR(ellipse.degrees, 30, 180.0 / cells) << traits(kind).name << ' ' << cells;
       RecordProperty(std::string(traits(kind).name) + "_" + std::to_string(cells), std::to_string(ellipse.degrees) + " " + std::to_string(ellipse.axis_ratio));
       last_error = error;
     }

@@ -1,5 +1,8 @@
 #include <gtest/gtest.h>
 
+#include <numeric>
+
+#include "mesh/input_error.hpp"
 #include "support/molds.hpp"
 #include "support/textbook.hpp"
 
@@ -41,20 +44,38 @@ TEST(Ending, ALimitJustEitherSideOfTheFillTimeGivesTheRightStatus) {
   EXPECT_NEAR(outcome.in_mold, pores, 1e-5 * pores);
 }
 
-TEST(Ending, ARegionThatNoGateReachesIsReportedDry) {
-  Mold mold{plate(Kind::triangle, 20), fabric + gate("left") + vent("right")};
+/// Adds a plate of 0.2 x 0.5 m at x = 2, whose groups' names start with "island ".
+void add_island(Mesh& mesh) {
   const Mesh island = make_box({0.2, 0.5, 0}, {4, 4, 1}, Kind::quad);
-  const Index first = count(mold.mesh.points);
+  const Index first_node = count(mesh.points);
   for (const Vec3 point : island.points) {
-    mold.mesh.points.push_back(point + Vec3{2, 0, 0});
-    mold.mesh.node_ids.push_back(count(mold.mesh.points));
+    mesh.points.push_back(point + Vec3{2, 0, 0});
+    mesh.node_ids.push_back(count(mesh.points));
   }
-  for (const Index e : island.groups.back().elements) {
+  for (Group group : island.groups) {
+    for (Index& e : group.elements) e += mesh.elements.size();
+    mesh.groups.push_back({"island " + group.name, 50 + group.number, group.dimension, group.elements});
+  }
+  for (Index e = 0; e < island.elements.size(); ++e) {
     std::vector<Index> nodes;
-    for (const Index node : island.elements.nodes(e)) nodes.push_back(first + node);
-    mold.mesh.groups.back().elements.push_back(mold.mesh.elements.size());
-    mold.mesh.elements.add(Kind::quad, 1000 + e, nodes);
+    for (const Index node : island.elements.nodes(e)) nodes.push_back(first_node + node);
+    mesh.elements.add(island.elements.kinds[e], 1000 + e, nodes);
   }
+}
+
+TEST(Ending, ASeparatePartWithItsOwnGateAndVentChangesNothing) {
+  Mold mold{plate(Kind::triangle, 20), fabric + preform(Kind::quad, "island body", 1e-9) + gate("left") + vent("right") +
+                                           gate("island left") + vent("island right")};
+  add_island(mold.mesh);
+  const Outcome outcome = fill_mold(mold).outcome;
+  EXPECT_NEAR(outcome.end_time, 2500, 1);
+  EXPECT_NEAR(outcome.vent_volumes[0], 0, 0.01 * pores);
+  EXPECT_NEAR(outcome.vent_volumes[1], 1e-9 * 0.0015 * 1e6 / 0.2 * (outcome.end_time - 10), 0.01 * pores);
+}
+
+TEST(Ending, ARegionThatNoGateReachesIsReportedDry) {
+  Mold mold{plate(Kind::quad, 20), fabric + preform(Kind::quad, "island body", 1e-10) + gate("left") + vent("right")};
+  add_island(mold.mesh);
   const Outcome outcome = fill_mold(mold).outcome;
   EXPECT_EQ(outcome.status, Status::stalled);
   EXPECT_NEAR(outcome.end_time, 2500, 1);
@@ -83,10 +104,7 @@ TEST(Ending, AVentAlongTheWholeBoundaryLosesResinAndFillsTheCorners) {
     const Result result = fill_mold(mold);
     const Model model = make_model(alone(), mold);
     EXPECT_EQ(result.outcome.status, Status::filled);
-    // After the fabric, the vent's own nodes in the corners are left to fill: at most three in each.
-    const double after_fabric = result.outcome.end_time - one_solve_fill_time(model);
-    EXPECT_GT(after_fabric, 0);
-    EXPECT_LT(after_fabric, 12 * (pores / 1600) / (result.outcome.injected / result.outcome.end_time));
+    EXPECT_NEAR(result.outcome.end_time / one_solve_fill_time(model), 1, 1e-3);
     EXPECT_GT(result.outcome.vented, pores);
     expect_resin_conserved(result.outcome);
     EXPECT_EQ(std::ranges::min(result.last_frame.fill), 1);
@@ -115,10 +133,61 @@ TEST(Ending, GatesAtTwoPressuresMeetWhereTheirFrontsDo) {
   EXPECT_NEAR(outcome.gate_volumes[1] / pores, 1.0 / 3, 0.005);
 }
 
+TEST(Ending, AFastZoneFeedsOneThatIsUpToTenMillionTimesSlower) {
+  for (const double slow : {3e-12, 1e-12, 1e-14}) {
+    for (const std::string& air : {vacuum, vent("right")}) {
+      Mold mold{plate(Kind::quad, 60), air + gate("left") + preform(Kind::quad, "body", 1e-7) + preform(Kind::quad, "slow", slow)};
+      add_group(mold.mesh, "slow", [](Vec3 p) { return p.x > 0.5; });
+      const Outcome outcome = fill_mold(mold).outcome;
+      EXPECT_EQ(outcome.status, Status::filled);
+      EXPECT_NEAR(outcome.end_time / (0.05 * (0.375 / 1e-7 + 0.125 / slow) / 1e5), 1, 1e-4) << slow;
+    }
+  }
+}
+
+TEST(Ending, AChannelThatPassesMostOfTheResinDoesNotStallTheFabricBesideIt) {
+  for (const std::string& outlet : {vacuum + gate("end", 9e4), vent("end")}) {
+    Mold mold{plate(Kind::quad, 40), outlet + gate("start") + preform(Kind::quad, "body", 1e-13) + preform(Kind::quad, "channel", 1e-6)};
+    add_group(mold.mesh, "channel", [](Vec3 p) { return p.y < 0.05; });
+    add_group(mold.mesh, "start", [](Vec3 p) { return p.y < 0.05 && p.x < 0.025; });
+    add_group(mold.mesh, "end", [](Vec3 p) { return p.y < 0.025 && p.x > 0.975; });
+    const Outcome outcome = fill_mold(mold).outcome;
+    EXPECT_EQ(outcome.status, Status::filled);
+    EXPECT_NEAR(outcome.end_time / one_solve_fill_time(make_model(alone(), mold)), 1, 1e-3);
+  }
+}
+
+// Next to the vent this fabric leaves a corner with almost no pressure, which negative conductances drain.
+TEST(Ending, ASolidWithAStarvedCornerEndsWithTheResinThatItsLastFrameShows) {
+  for (const Kind kind : {Kind::tet, Kind::hex}) {
+    double last_fraction = 0.8;
+    for (const Index along : {24, 48}) {
+      const Mesh mesh = make_box({1, 0.5, 0.1}, {along, along / 2, 2}, kind);
+      const Result result = fill_mold({mesh, gate("left") + vent("right") + preform(kind, "body", 1e-8, 1e-10, 135)});
+      const double shown = std::inner_product(result.pores.begin(), result.pores.end(), result.last_frame.fill.begin(), 0.0);
+      EXPECT_NEAR(result.outcome.filled_fraction, shown / 0.025, 0.002);
+      EXPECT_GT(result.outcome.filled_fraction, std::exchange(last_fraction, result.outcome.filled_fraction));
+      expect_resin_conserved(result.outcome);
+    }
+  }
+}
+
+TEST(Ending, AVentGivesBackWhatNegativeConductancesDrewFromIt) {
+  Mesh mesh = make_box({0.3, 0.3, 0.2}, {6, 6, 5}, Kind::tet);
+  jitter(mesh, {0.012, 0.012, 0.01}, 1);
+  const std::string text = gate("top") + "[[preform]]\npermeability = [1e-10, 1e-10, 1e-12]\nnormal = [0, 0, 1]\nporosity = 0.5\n";
+  const Outcome outcome = fill_mold({mesh, text + vent("bottom")}).outcome;
+  EXPECT_EQ(outcome.status, Status::filled);
+  EXPECT_NEAR(outcome.end_time, 10'000, 100);
+  EXPECT_NEAR(outcome.in_mold, 0.009, 1e-6);
+  expect_resin_conserved(outcome);
+}
+
 TEST(Ending, MoldsOfOneCellEnd) {
   const Mesh cell = make_box({1, 0.5, 0}, {1, 1, 1}, Kind::quad);
   EXPECT_NEAR(fill_mold({cell, vacuum + fabric + gate("left")}).outcome.end_time, 2500, 0.1);
-  EXPECT_NEAR(fill_mold({cell, fabric + gate("left") + vent("right")}).outcome.end_time, 2500, 0.1);
+  EXPECT_NEAR(fill_mold({plate(Kind::quad, 2), fabric + gate("left") + vent("right")}).outcome.end_time, 2500, 0.1);
+  EXPECT_THROW(fill_mold({cell, fabric + gate("left") + vent("right")}), InputError);
   const Outcome all_gate = fill_mold({cell, vacuum + fabric + gate("body")}).outcome;
   EXPECT_EQ(all_gate.status, Status::filled);
   EXPECT_EQ(all_gate.end_time, 0);

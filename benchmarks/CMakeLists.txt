@@ -1,0 +1,10 @@
+add_executable(wetout_measure bandwidth.cpp main.cpp plain_product.cpp reference.cpp)
+target_link_libraries(wetout_measure PRIVATE
+  wetout_case wetout_test_operators CLI11::CLI11 fmt::fmt OpenMP::OpenMP_CXX)
+wetout_warnings(wetout_measure)
+wetout_kernels(wetout_measure bandwidth.cpp)
+if(WETOUT_CUDA)
+  target_sources(wetout_measure PRIVATE library_setup.cpp)
+  target_compile_definitions(wetout_measure PRIVATE WETOUT_WITH_CUSPARSE)
+  target_link_libraries(wetout_measure PRIVATE CUDA::cusparse)
+endif()

@@ -1,0 +1,45 @@
+#include "solver/linear/csr.hpp"
+
+#include <algorithm>
+
+namespace wetout {
+namespace {
+
+using Row = std::vector<std::pair<Index, double>>;
+
+template <class Amend>
+Csr copy_rows(const Sparse& matrix, Index rows, Amend amend) {
+  Sparse::OnHost copy = matrix.download();
+  const SparseView view = copy.view();
+  Csr csr;
+  Row entries;
+  for (Index row = 0; row < rows; ++row) {
+    entries.clear();
+    for (const Index at : view.entries(row)) entries.emplace_back(view.columns[at], view.values[at]);
+    amend(row, entries);
+    std::ranges::sort(entries);
+    for (const auto& [column, value] : entries) {
+      csr.columns.push_back(column);
+      csr.values.push_back(value);
+    }
+    csr.starts.push_back(count(csr.columns));
+  }
+  return csr;
+}
+
+}  // namespace
+
+Csr to_csr(const Sparse& matrix) {
+  return copy_rows(matrix, matrix.rows(), [](Index /*row*/, Row& /*entries*/) {});
+}
+
+Csr to_csr(const Operator& matrix) {
+  const std::vector<float> ground = matrix.ground.download();
+  return copy_rows(matrix.edges, matrix.owned, [&](Index row, Row& entries) {
+    double diagonal = ground.empty() ? 0 : ground[row];
+    for (auto& [column, value] : entries) diagonal += std::exchange(value, -value);
+    entries.emplace_back(row, diagonal);
+  });
+}
+
+}  // namespace wetout
