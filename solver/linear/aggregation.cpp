@@ -9,7 +9,7 @@ namespace wetout {
 namespace {
 
 constexpr Index no_aggregate = -1;
-const float smoothing_weight_ = TUNE("PW", 0.667F);
+const float smoothing_weight_ = TUNE("PW", 0.85F);
 
 // A row's key in the search for roots: one of these two, or in between while it is undecided.
 constexpr std::uint32_t covered = 0;
@@ -223,7 +223,7 @@ Coarsening coarsen(const Communicator& comm, Executor& exec, Operator& matrix, f
   for_each(exec, owned, Unassign{root_of});
   add_aggregates(exec, graph, 0, root_of);
   // Random roots leave gaps, which would make their neighbours' aggregates too large.
-  add_aggregates(exec, graph, TUNE("FEW", 2), root_of);
+  add_aggregates(exec, graph, TUNE("FEW", 3), root_of);
 
   Array<std::int64_t> numbers(exec, owned + 1);
   for_each(exec, owned, FlagRoot{root_of, numbers});

@@ -9,7 +9,7 @@
 namespace wetout {
 namespace {
 
-const float strength_threshold = TUNE("THETA", 0.3F);
+const float strength_threshold = TUNE("THETA", 0.2F);
 const GlobalIndex most_rows_to_invert = TUNE("DENSE", 64);
 /// Below this, doing all of a level's work on each rank is cheaper than its exchanges.
 const GlobalIndex most_rows_to_replicate = TUNE("REPL", 2000);
@@ -75,7 +75,7 @@ bool add_level(const Communicator& comm, Executor& exec, std::deque<Level>& leve
   Operator& matrix = fine.matrix;
   const GlobalIndex rows = comm.combine(GlobalIndex{matrix.owned});
   const auto barely_shrinks = [&](const Coarsening& step) { return 4 * step.aggregates.global_size() > 3 * rows; };
-  Coarsening step = coarsen(comm, exec, matrix, levels.size() > 1 ? TUNE("CTHETA", 0.3F) : strength_threshold);
+  Coarsening step = coarsen(comm, exec, matrix, levels.size() > 1 ? TUNE("CTHETA", 0.15F) : strength_threshold);
   if (barely_shrinks(step)) step = coarsen(comm, exec, matrix, 0);
   IndexMap& aggregates = step.aggregates;
   const bool spread = comm.size() > 1 && aggregates.global_size() > most_rows_to_replicate && !barely_shrinks(step);

@@ -18,14 +18,14 @@ void for_each_array(Subdomain& piece, Visit visit) {
 
 }  // namespace
 
-Subdomain distribute(const Communicator& comm, LabelledMesh whole, const Balance& balance) {
+Subdomain distribute(const Communicator& comm, LabelledMesh whole, const std::vector<int>& rank_of_node) {
   if (comm.size() == 1) return {std::move(whole), {}};
   if (!comm.is_root()) {
     Subdomain piece;
     for_each_array(piece, [&](auto& values) { comm.receive(0, values); });
     return piece;
   }
-  const Splitter splitter(whole, partition_nodes(whole.mesh, balance), comm.size());
+  const Splitter splitter(whole, rank_of_node, comm.size());
   for (int rank = 1; rank < comm.size(); ++rank) {
     Subdomain piece = splitter.extract(rank);
     for_each_array(piece, [&](const auto& values) { comm.send(rank, values); });

@@ -1,12 +1,11 @@
 #pragma once
-#include "mesh/partition.hpp"
 #include "mesh/subdomain.hpp"
 #include "solver/parallel/communicator.hpp"
 
 namespace wetout {
 
-/// Partitions the root's mesh and gives each rank its subdomain; the whole is freed. Collective, but
-/// only the root's arguments are read.
-Subdomain distribute(const Communicator& comm, LabelledMesh whole, const Balance& balance);
+/// Gives each rank its subdomain of the root's mesh, and frees the whole. Collective, but only the
+/// root's arguments are read, and on one rank not even the partition.
+Subdomain distribute(const Communicator& comm, LabelledMesh whole, const std::vector<int>& rank_of_node);
 
 }  // namespace wetout

@@ -12,6 +12,7 @@
 #include "mesh/input_error.hpp"
 #include "mesh/locality.hpp"
 #include "mesh/locate.hpp"
+#include "solver/flow/fill_partition.hpp"
 #include "solver/parallel/distribute.hpp"
 #include "src/case/groups.hpp"
 
@@ -203,7 +204,6 @@ WholeMold lay_case_on_mesh(const Case& input, Mesh mesh) {
 
 Model distribute_model(const Communicator& comm, const Case& input, WholeMold mold) {
   Model model;
-  model.subdomain = distribute(comm, std::move(mold.mesh), {std::vector(comm.size(), 1.0), 1, {}});
   model.sensors = std::move(mold.sensors);
   model.sensors.resize(input.sensors.size());
   for (int s = 0; s < count(model.sensors); ++s) {
@@ -218,6 +218,12 @@ Model distribute_model(const Communicator& comm, const Case& input, WholeMold mo
   model.air_pressure = input.air_pressure;
   model.run = input.run;
   model.solver = input.solver;
+
+  std::vector<int> rank_of_node;
+  if (comm.is_root() && comm.size() > 1) {
+    rank_of_node = partition_for_fill(mold.mesh, model.fabrics, count(model.gates), std::vector(comm.size(), 1.0));
+  }
+  model.subdomain = distribute(comm, std::move(mold.mesh), rank_of_node);
   return model;
 }
 

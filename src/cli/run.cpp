@@ -53,7 +53,9 @@ HostShare claim_threads(const Communicator& comm, int asked) {
   HostShare share = share_host(comm);
   if (std::getenv("OMP_NUM_THREADS") != nullptr) share.threads = std::min(omp_get_max_threads(), share.cores);
   if (asked > 0) share.threads = asked;
-  omp_set_num_threads(share.threads);
+  // While the root reads and partitions, the other ranks sleep.
+  const bool is_told = asked > 0 || std::getenv("OMP_NUM_THREADS") != nullptr;
+  omp_set_num_threads(comm.is_root() && !is_told ? share.cores : share.threads);
   return share;
 }
 
@@ -98,6 +100,7 @@ void run(const Communicator& comm, const RunArguments& arguments, const Stopwatc
   watch.lap();
 
   const Model model = distribute_model(comm, input, std::move(mold));
+  omp_set_num_threads(share.threads);
   seconds.partition = watch.lap();
   VtkhdfWriter frames(comm, results.draft("fill.vtkhdf"), model.subdomain);
   seconds.write = watch.lap();
@@ -105,6 +108,7 @@ void run(const Communicator& comm, const RunArguments& arguments, const Stopwatc
   exec.synchronize();
   seconds.assemble = watch.lap();
 
+  if (getenv("T_VERBOSE")) { auto g = comm.gather(std::array<int,3>{network.conductance.owned, network.conductance.size() - network.conductance.owned, count(network.conductance.halo.routes())}); if (comm.is_root()) { for (auto& a : g) fprintf(stderr, "%d/%d/%d ", a[0], a[1], a[2]); fprintf(stderr, " parts\n"); } }
   Fill fill(comm, exec, model, std::move(network));
   FrameSchedule schedule(input.output_times);
   for (ProgressBar bar(comm.is_root());; fill.step(schedule.next_time(fill))) {

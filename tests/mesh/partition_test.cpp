@@ -5,27 +5,29 @@
 #include <numeric>
 
 #include "mesh/subdomain.hpp"
+#include "solver/flow/fill_partition.hpp"
 #include "support/molds.hpp"
 
 namespace wetout::test {
 namespace {
 
-TEST(Partition, PartsGetTheirShares) {
-  const Mesh mesh = plate(Kind::triangle, 100);
-  const std::vector<int> parts = partition_nodes(mesh, {{7, 2, 1}, 1, {}});
-  for (const auto& [part, share] : {std::pair(0, 0.7), std::pair(1, 0.2), std::pair(2, 0.1)}) {
-    EXPECT_NEAR(static_cast<double>(std::ranges::count(parts, part)) / count(parts), share, 0.03);
-  }
+TEST(Partition, PartsGetTheirSharesOfTheWeight) {
+  const ClusterGraph graph = make_cluster_graph(plate(Kind::triangle, 100), 2000);
+  std::vector<Index> weights(graph.size(), 1);
+  std::fill_n(weights.begin(), graph.size() / 4, 5);
+  const std::vector<double> shares{0.7, 0.2, 0.1};
+  const std::vector<int> parts = partition_clusters(graph, shares, weights);
+  std::array<double, 3> loads{};
+  for (Index cluster = 0; cluster < graph.size(); ++cluster) loads[parts[cluster]] += weights[cluster];
+  for (int part = 0; part < 3; ++part) EXPECT_NEAR(loads[part] / (2 * graph.size()), shares[part], 0.03);
 }
 
-TEST(Partition, EachKindOfWorkIsSharedOut) {
-  const Mesh mesh = plate(Kind::triangle, 100);
-  Balance balance{{1, 1, 1, 1}, 2, {}};
-  for (const Vec3 point : mesh.points) balance.weights.insert(balance.weights.end(), {point.x < 0.2 ? 1 : 0, point.x < 0.2 ? 0 : 1});
-  const std::vector<int> parts = partition_nodes(mesh, balance);
-  std::array<int, 4> near_the_gate{};
-  for (Index node = 0; node < count(parts); ++node) near_the_gate[parts[node]] += mesh.points[node].x < 0.2 ? 1 : 0;
-  for (const int nodes : near_the_gate) EXPECT_NEAR(nodes, 20 * 51 / 4.0, 25);
+TEST(Partition, ClustersAreJoinedWhereTheyShareElements) {
+  // Each cluster is one line of nodes across the plate.
+  const ClusterGraph graph = make_cluster_graph(make_box({1, 1, 0}, {2, 4, 1}, Kind::quad), 3);
+  EXPECT_EQ(graph.offsets, (std::vector{0, 1, 3, 4}));
+  EXPECT_EQ(graph.neighbours, (std::vector{1, 0, 2, 1}));
+  EXPECT_EQ(graph.contacts, std::vector(4, 4));
 }
 
 TEST(Partition, SubdomainsOwnEachNodeAndElementOnce) {
@@ -33,7 +35,7 @@ TEST(Partition, SubdomainsOwnEachNodeAndElementOnce) {
     LabelledMesh whole{plate(Kind::wedge, along), {}, {}};
     whole.element_labels.assign(whole.mesh.elements.ids.begin(), whole.mesh.elements.ids.end());
     whole.node_labels.assign(whole.mesh.node_ids.begin(), whole.mesh.node_ids.end());
-    const Splitter splitter(whole, partition_nodes(whole.mesh, {std::vector(5, 1.0), 1, {}}), 5);
+    const Splitter splitter(whole, partition_for_fill(whole, std::vector(2000, Fabric{}), 0, std::vector(5, 1.0)), 5);
     std::vector<Id> nodes;
     std::vector<Id> elements;
     for (int part = 0; part < 5; ++part) {

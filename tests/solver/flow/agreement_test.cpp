@@ -54,6 +54,13 @@ TEST(RanksFill, AMeshTooSmallToFeedTheRanksAgrees) {
   }
 }
 
+TEST(RanksFill, EveryRankHasWetNodesWhileTheFrontIsNearTheGate) {
+  const Result result = fill_mold({plate(Kind::triangle, 400), vacuum + gate("left") + preform(Kind::triangle, "body", 1e-10) + "[run]\nend_time = 56"}, world());
+  const auto wet = static_cast<double>(std::ranges::count(result.last_frame.fill, 1));
+  EXPECT_NEAR(result.outcome.filled_fraction, 0.15, 0.001);
+  EXPECT_NEAR(wet * world().size() / world().combine(wet), 1, 0.4);
+}
+
 TEST(RanksFill, RepeatsToTheBit) {
   const Mold mold = random_mold(Kind::quad, 40, 10, 0);
   const Result first = fill_mold(mold, world());

@@ -1,0 +1,190 @@
+#!/usr/bin/env python3
+"""Prints the tables of docs/performance.md. Needs NumPy, and a build with the tests."""
+
+import argparse
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parents[1]
+Figures = dict[str, Any]
+
+
+class Bench:
+    def __init__(self, options: argparse.Namespace) -> None:
+        self.options = options
+        self.folder: Path = options.folder
+        self.folder.mkdir(parents=True, exist_ok=True)
+
+    def call(self, *command: object, ranks: int = 1) -> str:
+        launcher = [shutil.which("mpiexec.mpich") or "mpiexec", "-n", ranks] if ranks > 1 else []
+        words = [str(word) for word in (*launcher, *command)]
+        done = subprocess.run(words, stdin=subprocess.DEVNULL, capture_output=True, text=True, check=False)
+        if done.returncode != 0:
+            sys.exit(f"{' '.join(words)} failed:\n{done.stderr}")
+        return done.stdout
+
+    def case(self, kind: str, nodes: float) -> Path:
+        name = self.folder / f"{kind}_{nodes:.0f}"
+        if not name.with_suffix(".toml").exists():
+            self.call(sys.executable, self.options.mesh_maker, kind, nodes, name)
+        return name.with_suffix(".toml")
+
+    def run(self, case: Path, *more: object, ranks: int = 1, best_of: int = 1) -> Figures:
+        """The summary of the quickest run, with the whole command's seconds added as `wall`."""
+        summaries: list[Figures] = []
+        for _ in range(best_of):
+            shutil.rmtree(self.folder / "out", ignore_errors=True)
+            start = time.perf_counter()
+            text = self.call(
+                self.options.bin / "wetout", "run", case, "-o", self.folder / "out", "--json", *more, ranks=ranks
+            )
+            summaries.append({**json.loads(text), "wall": time.perf_counter() - start})
+        return min(summaries, key=lambda summary: summary["wall"])
+
+    def on_one_thread(self, case: Path, *more: str, ranks: int = 1, best_of: int = 1) -> Figures:
+        return self.run(case, "--device", "cpu", "--threads", 1, *more, ranks=ranks, best_of=best_of)
+
+    def measure(self, *arguments: object, ranks: int = 1) -> Figures:
+        figures: Figures = json.loads(self.call(self.options.bin / "wetout_measure", *arguments, ranks=ranks))
+        return figures
+
+
+def table(title: str, *columns: str) -> None:
+    print(f"\n{title}\n")
+    row(*columns)
+    print("|---" * len(columns) + "|")
+
+
+def row(*cells: object) -> None:
+    print("| " + " | ".join(f"{c:.3g}" if isinstance(c, float) else str(c) for c in cells) + " |", flush=True)
+
+
+def per_node(summary: Figures, memory: str) -> int:
+    return int(summary["memory"][memory] / summary["mesh"]["nodes"])
+
+
+def gpu_fills(bench: Bench) -> None:
+    phases = ("read", "assemble", "fill", "write")
+    table("Fills on the GPU [s]", "Mold", "Nodes", "Iterations", *phases, "Command", "GPU B/node")
+    molds = [("shell", 1e6), ("shell", 4e6), ("shell", 16e6), ("laminate", 4e6)]
+    runs: list[tuple[str, Path, list[str]]] = [(kind, bench.case(kind, nodes), []) for kind, nodes in molds]
+    runs += [(case.stem, case, []) for case in bench.options.case]
+    runs.append(("shell, Jacobi", runs[0][1], ["--set", "solver.preconditioner=jacobi"]))
+    for name, case, more in runs:
+        summary = bench.run(case, "--device", "gpu", *more)
+        seconds = [summary["seconds"][phase] for phase in phases]
+        counts = f"{summary['mesh']['nodes']:,}", f"{summary['run']['iterations']:,}"
+        row(name, *counts, *seconds, summary["wall"], per_node(summary, "gpu"))
+
+
+def gpu_solver(bench: Bench) -> None:
+    columns = "Rows", "Iterations", "Solve", "Set-up", "First set-up", "True residual"
+    table("The reference problem on the GPU [ms]", *columns)
+    for rows in (1e6, 4e6, 16e6):
+        found = bench.measure("reference", "--gpu", "--rows", rows)
+        times = [1e3 * found[key] for key in ("solve", "setup", "first_setup")]
+        row(f"{rows:,.0f}", found["iterations"], *times, found["true_residual"])
+
+    triad = bench.measure("triad", "--gpu")["bytes_a_second"]
+    table("Finest-level kernels, 16M rows", "Kernel", "GB/s", "Of the triad")
+    for name, speed in {"triad": triad, **bench.measure("kernels", "--gpu", "--rows", 16e6)}.items():
+        row(name, round(speed / 1e9), f"{speed / triad:.0%}")
+
+    found = bench.measure("library-setup", "--gpu", "--rows", 4e6)
+    table("The finest level's set-up, 4M rows [ms]", "Step", "Ours", "cuSPARSE")
+    for step in ("transpose", "products"):
+        row(step, 1e3 * found[f"ours_{step}"], 1e3 * found[f"cusparse_{step}"])
+    print(f"\ncuSPARSE's first call takes {1e3 * found['cusparse_first_call']:.0f} ms,", end=" ")
+    print(f"and its products {found['cusparse_scratch'] / 4e6:.0f} bytes a row of scratch memory.")
+
+
+def cpu_sizes(bench: Bench) -> None:
+    columns = "Nodes", "Iterations", "Fill [s]", "Product [ms]", "Fill in products", "Host B/node"
+    table("The shell on one thread", *columns)
+    for nodes in bench.options.sizes:
+        case = bench.case("shell", nodes)
+        product = bench.measure("product", "--case", case)["seconds"]
+        summary = bench.on_one_thread(case)
+        fill = summary["seconds"]["fill"]
+        counts = f"{summary['mesh']['nodes']:,}", summary["run"]["iterations"]
+        row(*counts, fill, 1e3 * product, round(fill / product), per_node(summary, "host"))
+
+
+def cpu_fabrics(bench: Bench) -> None:
+    def everywhere(key: str, value: str) -> list[str]:
+        return [f"preform.{group}.{key}={value}" for group in ("body", "track", "patch")]
+
+    plain = everywhere("permeability", "1e-10")
+    fabrics = {
+        "Plain": plain,
+        "Ratio 100 at an angle": everywhere("permeability", "[1e-9, 1e-11]")
+        + everywhere("direction", "[0.8, 0.5, -0.33]"),
+        "Race-track 10,000 times as permeable": [*plain, "preform.track.permeability=1e-6"],
+    }
+    table("Hard fabrics, 250,000 nodes", "Fabric", "Iterations", "Over plain")
+    counts = []
+    for name, changes in fabrics.items():
+        summary = bench.run(bench.case("shell", 250e3), *(f"--set={change}" for change in changes))
+        counts.append(summary["run"]["iterations"])
+        row(name, counts[-1], counts[-1] / counts[0])
+
+
+def cpu_ranks(bench: Bench) -> None:
+    cores = len(os.sched_getaffinity(0))
+    case = bench.case("shell", bench.options.sizes[-1])
+    table(f"{cores} cores against one, {case.stem}", "Work", "One", "All", "Speed-up")
+    triads = [bench.measure("triad", ranks=ranks)["bytes_a_second"] / 1e9 for ranks in (1, cores)]
+    row("Triad [GB/s]", *triads, triads[1] / triads[0])
+    one = bench.on_one_thread(case)["seconds"]["fill"]
+    for name, summary in (
+        ("ranks", bench.on_one_thread(case, ranks=cores)),
+        ("threads", bench.run(case, "--device", "cpu")),
+    ):
+        row(f"Fill on {name} [s]", one, summary["seconds"]["fill"], one / summary["seconds"]["fill"])
+
+
+def lizzy(bench: Bench) -> None:
+    case = bench.case("shell", 16e3)
+    # Lizzy finds a mesh's groups only in the text form of the format.
+    text_case = case.with_name("text.toml")
+    mesh = text_case.with_suffix(".msh")
+    bench.call("gmsh", case.with_suffix(".msh"), "-save", "-o", mesh)
+    text_case.write_text(re.sub(r'file = ".*"', f'file = "{mesh.name}"', case.read_text()))
+
+    table("The whole command on one thread, 16,000 nodes", "Program", "Fill time", "Seconds", "Over wetout's")
+    ours = bench.on_one_thread(text_case, best_of=5)
+    row("wetout", f"{ours['fill_time']:.1f}", ours["wall"], 1)
+    os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    for solver in ("ITERATIVE_PETSC", "DIRECT_SPARSE"):
+        start = time.perf_counter()
+        printed = bench.call(bench.options.lizzy_python, ROOT / "benchmarks/lizzy_fill.py", mesh, solver)
+        wall = time.perf_counter() - start
+        row(f"Lizzy, {solver}", f"{float(printed.split()[-1]):.1f}", wall, wall / ours["wall"])
+
+
+def main() -> None:
+    every: list[Callable[[Bench], None]] = [gpu_fills, gpu_solver, cpu_sizes, cpu_fabrics, cpu_ranks, lizzy]
+    tables = {make.__name__: make for make in every}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("tables", nargs="+", choices=tables)
+    parser.add_argument("--bin", type=Path, default=ROOT / "build/bin", help="where the programs are")
+    parser.add_argument("--folder", type=Path, default=ROOT / "build/benchmarks", help="for meshes and results")
+    parser.add_argument("--mesh-maker", type=Path, default=ROOT.parent / "shared/tools/big_mesh.py")
+    parser.add_argument("--sizes", type=float, nargs="+", default=[62.5e3, 250e3, 1e6, 4e6], help="on the CPU")
+    parser.add_argument("--case", type=Path, action="append", default=[], help="one more for gpu_fills")
+    parser.add_argument("--lizzy-python", default=sys.executable, help="one with lizzy-lib and petsc4py")
+    options = parser.parse_args()
+    for name in options.tables:
+        tables[name](Bench(options))
+
+
+if __name__ == "__main__":
+    main()
