@@ -19,10 +19,7 @@ std::uint64_t spread_bits(double number) {
 }
 
 std::vector<Index> nodes_in_morton_order(const Mesh& mesh, std::span<const Index> elements) {
-  std::vector<std::uint8_t> used(mesh.points.size());
-  for (const Index e : elements) {
-    for (const Index node : mesh.elements.nodes(e)) used[node] = 1;
-  }
+  const std::vector<std::uint8_t> used = mesh.nodes_used_by(elements);
   std::vector<std::pair<std::uint64_t, Index>> keyed;
   keyed.reserve(mesh.points.size());
   Box box;

@@ -1,6 +1,7 @@
 #include "mesh/mesh.hpp"
 
 #include <algorithm>
+#include <atomic>
 
 namespace wetout {
 
@@ -32,12 +33,25 @@ int Mesh::dimension() const {
   return elements.kinds.empty() ? 0 : traits(std::ranges::max(elements.kinds)).dimension;
 }
 
-Box Mesh::bounds() const {
+std::vector<std::uint8_t> Mesh::nodes_used_by(std::span<const Index> list) const {
   std::vector<std::uint8_t> used(points.size());
-  for (Index e = 0; e < elements.size(); ++e) {
-    if (elements.kinds[e] == Kind::point) continue;
-    for (const Index node : elements.nodes(e)) used[node] = 1;
+#pragma omp parallel for
+  for (Index k = 0; k < count(list); ++k) {
+    for (const Index node : elements.nodes(list[k])) {
+      const std::atomic_ref flag(used[node]);
+      if (flag.load(std::memory_order_relaxed) == 0) flag.store(1, std::memory_order_relaxed);
+    }
   }
+  return used;
+}
+
+Box Mesh::bounds() const {
+  std::vector<Index> extended;
+  extended.reserve(elements.size());
+  for (Index e = 0; e < elements.size(); ++e) {
+    if (elements.kinds[e] != Kind::point) extended.push_back(e);
+  }
+  const std::vector<std::uint8_t> used = nodes_used_by(extended);
   Box box;
   for (Index node = 0; node < count(points); ++node) {
     if (used[node] != 0) box.include(points[node]);

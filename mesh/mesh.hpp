@@ -67,7 +67,9 @@ struct Mesh {
 
   /// The highest dimension of any element.
   [[nodiscard]] int dimension() const;
-  /// The box round the nodes that elements use.
+  /// 1 for each node of the listed elements, and 0 for the others.
+  [[nodiscard]] std::vector<std::uint8_t> nodes_used_by(std::span<const Index> list) const;
+  /// The box round the nodes of lines, shells and solids.
   [[nodiscard]] Box bounds() const;
 };
 
@@ -75,6 +77,9 @@ struct Mesh {
 template <class T>
 std::vector<T> select(const std::vector<T>& values, std::span<const Index> list) {
   std::vector<T> chosen(list.size());
+#ifdef _OPENMP
+#pragma omp parallel for if (list.size() > 10'000)
+#endif
   for (std::size_t i = 0; i < list.size(); ++i) chosen[i] = values[list[i]];
   return chosen;
 }

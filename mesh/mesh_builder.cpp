@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <numeric>
 #include <parallel/algorithm>
+#include <utility>
 
 #include "mesh/element_geometry.hpp"
 
@@ -24,19 +25,30 @@ void MeshBuilder::add_node(Id id, Vec3 point) {
 }
 
 void MeshBuilder::index_nodes() {
-  node_table_.assign(2 * mesh_.node_ids.size() + 1, -1);
-  far_nodes_.clear();
+  if (mesh_.elements.size() > 0) file_.fail("these nodes come after elements. Save the mesh again from Gmsh.");
+  dense_ids_ = std::min<std::size_t>(2 * mesh_.node_ids.size() + 1, 1U << 30U);
+  node_in_slot_.assign(dense_ids_, -1);
+  far_slots_.clear();
   for (Index node = 0; node < count(mesh_.node_ids); ++node) {
     const Id id = mesh_.node_ids[node];
-    if (find_node(id) >= 0) file_.fail(fmt::format("two nodes above this line have the number {}.", id));
-    (static_cast<std::size_t>(id) < node_table_.size() ? node_table_[id] : far_nodes_[id]) = node;
+    if (slot_of(id) < 0) {
+      far_slots_[id] = count(node_in_slot_);
+      node_in_slot_.push_back(-1);
+    }
+    if (std::exchange(node_in_slot_[slot_of(id)], node) >= 0) {
+      file_.fail(fmt::format("two nodes above this line have the number {}.", id));
+    }
   }
 }
 
-Index MeshBuilder::find_node(Id id) const {
-  if (static_cast<std::size_t>(id) < node_table_.size()) return node_table_[id];
-  const auto found = far_nodes_.find(id);
-  return found == far_nodes_.end() ? -1 : found->second;
+Index MeshBuilder::slot_of(Id id) const {
+  if (static_cast<std::size_t>(id) < dense_ids_) return static_cast<Index>(id);
+  const auto found = far_slots_.find(id);
+  return found == far_slots_.end() ? -1 : found->second;
+}
+
+void MeshBuilder::fail_on_missing_node(std::size_t place, Id element, Id node) const {
+  file_.fail_at(place, fmt::format("element {} uses node {}, which the file does not define.", element, node));
 }
 
 void MeshBuilder::expect_elements(Index more) {
@@ -52,10 +64,8 @@ void MeshBuilder::expect_elements(Index more) {
 Index MeshBuilder::add_element(Kind kind, Id id, std::span<const Id> nodes) {
   std::array<Index, max_corners> corners{};
   for (std::size_t i = 0; i < nodes.size(); ++i) {
-    corners[i] = find_node(nodes[i]);
-    if (corners[i] < 0) {
-      file_.fail(fmt::format("element {} uses node {}, which the file does not define.", id, nodes[i]));
-    }
+    corners[i] = slot_of(nodes[i]);
+    if (corners[i] < 0) fail_on_missing_node(file_.position(), id, nodes[i]);
   }
   mesh_.elements.add(kind, id, std::span(corners).first(nodes.size()));
   element_places_.push_back(file_.position());
@@ -101,9 +111,27 @@ void MeshBuilder::merge_repeated_elements() {
   }
 }
 
+void MeshBuilder::resolve_corners() {
+  std::vector<Index>& corners = mesh_.elements.corners;
+  std::int64_t first_missing = std::ssize(corners);
+#pragma omp parallel for reduction(min : first_missing)
+  for (std::int64_t k = 0; k < std::ssize(corners); ++k) {
+    const Index node = node_in_slot_[corners[k]];
+    if (node < 0) {
+      first_missing = std::min(first_missing, k);
+    } else {
+      corners[k] = node;
+    }
+  }
+  if (first_missing == std::ssize(corners)) return;
+  const auto e = std::ranges::upper_bound(mesh_.elements.offsets, first_missing) - mesh_.elements.offsets.begin() - 1;
+  fail_on_missing_node(element_places_[e], mesh_.elements.ids[e], corners[first_missing]);
+}
+
 Mesh MeshBuilder::finish() && {
   const Index total = mesh_.elements.size();
   if (mesh_.dimension() == 0) file_.fail("the file has no elements. Mesh the geometry before saving it.");
+  resolve_corners();
   Index first_bad = total;
 #pragma omp parallel for reduction(min : first_bad)
   for (Index e = 0; e < total; ++e) {

@@ -32,14 +32,18 @@ class MeshBuilder {
   Mesh finish() &&;
 
  private:
-  [[nodiscard]] Index find_node(Id id) const;
+  [[nodiscard]] Index slot_of(Id id) const;
+  void resolve_corners();
+  [[noreturn]] void fail_on_missing_node(std::size_t place, Id element, Id node) const;
 
   const FileCursor& file_;
   Mesh mesh_;
   std::vector<std::size_t> element_places_;
-  // Node numbers are nearly always dense; the map takes only those beyond the table.
-  std::vector<Index> node_table_;
-  std::unordered_map<Id, Index> far_nodes_;
+  // Until `finish`, corners are slots: looking nodes up while reading would wait for memory at each one.
+  // A node's slot is its number if that is under `dense_ids_`, as it nearly always is.
+  std::size_t dense_ids_ = 0;
+  std::unordered_map<Id, Index> far_slots_;
+  std::vector<Index> node_in_slot_;
   std::unordered_map<std::int64_t, Index> group_positions_;
 };
 

@@ -1,5 +1,7 @@
 #include "solver/linear/hierarchy.hpp"
 
+#include <algorithm>
+
 #include "solver/linear/aggregation.hpp"
 #include "solver/linear/galerkin.hpp"
 #include "solver/linear/sparse_product.hpp"
@@ -11,8 +13,12 @@ namespace {
 
 const float strength_threshold = TUNE("THETA", 0.2F);
 const GlobalIndex most_rows_to_invert = TUNE("DENSE", 64);
-/// Below this, doing all of a level's work on each rank is cheaper than its exchanges.
-const GlobalIndex most_rows_to_replicate = TUNE("REPL", 2000);
+/// Whether to give every rank all of a level. That saves its exchanges, and lets aggregates cross ranks,
+/// without which coarsening stalls once each piece of a subdomain is down to a few rows.
+bool worth_replicating(GlobalIndex rows, GlobalIndex finer_rows, GlobalIndex finest_rows_of_a_rank) {
+  const bool is_stalling = 4 * rows > finer_rows;
+  return rows <= (is_stalling ? 20'000 : std::clamp<GlobalIndex>(finest_rows_of_a_rank / 12, 1000, 20'000));
+}
 
 struct CountForeign {
   SparseView matrix;
@@ -74,11 +80,12 @@ bool add_level(const Communicator& comm, Executor& exec, std::deque<Level>& leve
   Level& fine = levels.back();
   Operator& matrix = fine.matrix;
   const GlobalIndex rows = comm.combine(GlobalIndex{matrix.owned});
+  const GlobalIndex finest_rows = comm.combine(GlobalIndex{levels.front().matrix.owned});
   const auto barely_shrinks = [&](const Coarsening& step) { return 4 * step.aggregates.global_size() > 3 * rows; };
   Coarsening step = coarsen(comm, exec, matrix, levels.size() > 1 ? TUNE("CTHETA", 0.15F) : strength_threshold);
   if (barely_shrinks(step)) step = coarsen(comm, exec, matrix, 0);
   IndexMap& aggregates = step.aggregates;
-  const bool spread = comm.size() > 1 && aggregates.global_size() > most_rows_to_replicate && !barely_shrinks(step);
+  const bool spread = comm.size() > 1 && !barely_shrinks(step) && !worth_replicating(aggregates.global_size(), rows, finest_rows / comm.size());
 
   fine.prolongator = std::move(step.prolongator);
   fine.prolongator.share_rows(comm, exec, matrix.halo);

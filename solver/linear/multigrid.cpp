@@ -59,6 +59,7 @@ class Multigrid final : public Preconditioner {
       for_each(exec_, coarse.matrix.unknowns(), SolveDense{inverse_, coarse.b, coarse.y});
     } else {
       correct(depth + 1);
+      if ((TUNE("W", 0) >> depth & 1) != 0) correct(depth + 1);
       for_each_in_lanes(exec_, coarse.matrix.unknowns(), coarse.matrix.edges.lanes(), smoothing(coarse));
       coarse.matrix.halo.forward(coarse.y);
     }

@@ -1,5 +1,6 @@
 #include "solver/linear/obstacle.hpp"
 
+#include "solver/linear/sparse_product.hpp"
 #include "solver/parallel/kernels.hpp"
 #include "solver/parallel/tune.hpp"
 
@@ -26,18 +27,6 @@ struct Copy {
   WETOUT_HD void operator()(Index i) const { to[i] = factor * from[i]; }
 };
 
-struct MarkBorder {
-  SparseView edges;
-  Index owned;
-  SetView border;
-
-  WETOUT_HD void operator()(Index row) const {
-    for (const Index at : edges.entries(row)) {
-      if (edges.columns[at] >= owned) border.insert(row);
-    }
-  }
-};
-
 struct RestrictSource {
   SparseView restrictor;
   std::span<const float> fine;
@@ -52,14 +41,12 @@ struct StartRow {
   std::span<const float> coarse;  ///< empty on the coarsest level
   std::span<const float> source, scale;
   std::span<float> e, other_e;
-  std::span<std::uint8_t> calls;
   SetView swept;
   float gain;
 
   WETOUT_HD void operator()(Index row) const {
     const float guess = coarse.empty() || scale[row] == 0 ? 0 : gain * prolongator.dot<4>(row, {}, coarse);
     e[row] = other_e[row] = guess;
-    calls[row] = 0;
     if (source[row] > 0 || (source[row] < 0 && guess > 0)) swept.insert(row);
   }
 };
@@ -87,6 +74,22 @@ struct Sweep {
   }
 };
 
+struct CallFromGhost {
+  SparseView neighbours;
+  std::span<const float> e;
+  std::span<std::uint8_t> calls;
+  SetView swept, swept_next;
+
+  WETOUT_HD void operator()(Index ghost) const {
+    if (e[ghost] == 0 || calls[ghost] != 0) return;
+    calls[ghost] = 2;
+    for (const Index at : neighbours.entries(ghost)) {
+      swept.insert(neighbours.columns[at]);
+      swept_next.insert(neighbours.columns[at]);
+    }
+  }
+};
+
 Array<float> copy_of(Executor& exec, const Array<float>& values, float factor = 1) {
   Array<float> copy(exec, values.size());
   for_each(exec, count(values), Copy{values, factor, copy});
@@ -106,9 +109,8 @@ Obstacle::Obstacle(const Communicator& comm, Executor& exec, Hierarchy& hierarch
     }
     stage.scale = copy_of(exec, level.scale, 1 / level.smoother_weight());
     stage.source = Array<float>(exec, matrix.size());
-    stage.calls = Array<std::uint8_t>(exec, matrix.owned);
-    stage.border = RowSet(exec, matrix.size());
-    for_each(exec, matrix.owned, MarkBorder{matrix.edges, matrix.owned, stage.border});
+    stage.calls = Array<std::uint8_t>(exec, matrix.size());
+    if (matrix.size() > matrix.owned) stage.ghost_neighbours = transpose(exec, matrix.edges, matrix.size(), {matrix.owned, matrix.size()});
     for (Array<float>& e : stage.e) e = Array<float>(exec, matrix.size());
     for (RowSet& swept : stage.swept) swept = RowSet(exec, matrix.size());
   }
@@ -135,15 +137,17 @@ void Obstacle::sweep_level(std::size_t depth) {
     view.ground = stage.ground.data();
   }
   const std::span<const float> coarse = depth + 1 < stages_.size() ? stages_[depth + 1].e[0].span() : std::span<float>();
-  stage.swept[0].assign(stage.border);
+  stage.swept[0].clear();
+  stage.calls.clear();
   for_each(exec_, matrix.owned,
-           StartRow{levels_[depth].prolongator, coarse, stage.source, stage.scale, stage.e[0], stage.e[1], stage.calls, stage.swept[0], coarse_gain});
+           StartRow{levels_[depth].prolongator, coarse, stage.source, stage.scale, stage.e[0], stage.e[1], stage.swept[0], coarse_gain});
   stage.swept[1].assign(stage.swept[0]);
 
   for (int sweep = 0; sweep < sweeps; ++sweep) {
     const int from = sweep % 2;
     const bool heavy = sweep > 0 && sweep < sweeps - smoothing_sweeps;
     matrix.halo.forward(stage.e[from]);
+    for_each(exec_, {matrix.owned, matrix.size()}, CallFromGhost{stage.ghost_neighbours, stage.e[from], stage.calls, stage.swept[0], stage.swept[1]});
     for_each_in_lanes(exec_, stage.swept[from].below(matrix.owned), matrix.edges.lanes(),
                       Sweep{view, stage.source, stage.scale, stage.e[from], stage.e[1 - from],
                             heavy ? heavy_weight : plain_weight, heavy ? momentum : 0, sweep < (depth == 0 ? TUNE("REACH0", 4) : TUNE("REACH", 12)), stage.calls, stage.swept[1 - from]});

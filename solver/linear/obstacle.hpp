@@ -33,7 +33,7 @@ class Obstacle {
     Array<float> scale;
     Array<float> source;
     Array<std::uint8_t> calls;  ///< how often a row has called on its neighbours to be swept
-    RowSet border;  ///< the rows next to ghosts, which cannot call on them to be swept
+    Sparse ghost_neighbours;
     // A sweep reads one of each pair and writes the other.
     std::array<Array<float>, 2> e;
     std::array<RowSet, 2> swept;

@@ -120,7 +120,8 @@ std::vector<Index> nodes_of(const Case& input, const Mesh& mesh, std::span<const
 std::vector<int> assign_ports(const Case& input, const Mesh& mesh, std::span<const Index> carrying,
                               std::span<const Index> carrying_nodes) {
   std::vector<int> labels(mesh.points.size(), no_resin);
-  for (const Index node : carrying_nodes) labels[node] = no_port;
+#pragma omp parallel for
+  for (Index k = 0; k < count(carrying_nodes); ++k) labels[carrying_nodes[k]] = no_port;
   std::vector<CasePort> ports = input.gates;
   ports.insert(ports.end(), input.vents.begin(), input.vents.end());
   std::vector<int> order(ports.size());
