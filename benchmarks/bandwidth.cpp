@@ -63,23 +63,34 @@ Figures kernel_bandwidths(const Communicator& comm, Executor& exec, Index side) 
   const double operator_bytes = bytes_of(matrix.edges) + 4.0 * size;
   const double coarse_size = coarse.matrix.size();
   Figures figures;
-  const auto time = [&](const std::string& name, double bytes, auto launch) { figures[name] = bytes / best_time(exec, 10, launch); };
-  time("residual", operator_bytes + 12.0 * size,
-       [&] { for_each_in_lanes(exec, rows, matrix.edges.lanes(), cycle::Residual{matrix, fine.b, fine.x, fine.y}); });
+  const auto time = [&](const std::string& name, double bytes, auto launch) {
+    figures[name] = bytes / best_time(exec, 10, launch);
+  };
+  time("residual", operator_bytes + 12.0 * size, [&] {
+    for_each_in_lanes(exec, rows, matrix.edges.lanes(), cycle::Residual{matrix, fine.b, fine.x, fine.y});
+  });
   time("restrict", bytes_of(fine.restrictor) + 4.0 * size + 12 * coarse_size, [&] {
     for_each_in_lanes(exec, coarse.matrix.unknowns(), fine.restrictor.lanes(),
                       cycle::Restrict{fine.restrictor, fine.y, {coarse.scale, coarse.b, coarse.x}});
   });
-  time("prolong", bytes_of(fine.prolongator) + 8.0 * size + 4 * coarse_size,
-       [&] { for_each(exec, rows, cycle::Prolong{fine.prolongator, coarse.y, 1, fine.x}); });
-  time("smooth", operator_bytes + 16.0 * size,
-       [&] { reduce_into(exec, rows, InOneLane<cycle::Smooth>{{matrix, fine.scale, fine.b, fine.x, fine.y}}, &results->rz); });
-  time("direction", 12.0 * size, [&] { for_each(exec, rows, cg::TurnDirection{scalars.data(), fine.y, direction}); });
-  time("product", operator_bytes + 12.0 * size,
-       [&] { reduce_into(exec, rows, cg::MultiplyDirection{matrix, direction, product}, &results->pq); });
+  time("prolong", bytes_of(fine.prolongator) + 8.0 * size + 4 * coarse_size, [&] {
+    for_each(exec, rows, cycle::Prolong{fine.prolongator, coarse.y, 1, fine.x});
+  });
+  time("smooth", operator_bytes + 16.0 * size, [&] {
+    reduce_into(exec, rows, InOneLane<cycle::Smooth>{{matrix, fine.scale, fine.b, fine.x, fine.y}},
+                &results->rz);
+  });
+  time("direction", 12.0 * size, [&] {
+    for_each(exec, rows, cg::TurnDirection{scalars.data(), fine.y, direction});
+  });
+  time("product", operator_bytes + 12.0 * size, [&] {
+    reduce_into(exec, rows, cg::MultiplyDirection{matrix, direction, product}, &results->pq);
+  });
   time("update", 60.0 * size, [&] {
-    reduce_into(exec, rows, cg::Descend{scalars.data(), direction, product, weights, x, residual, {fine.scale, fine.b, fine.x}},
-                &results->residual);
+    reduce_into(
+        exec, rows,
+        cg::Descend{scalars.data(), direction, product, weights, x, residual, {fine.scale, fine.b, fine.x}},
+        &results->residual);
   });
   return figures;
 }

@@ -18,8 +18,9 @@ struct DeviceCsr {
 
   [[nodiscard]] std::shared_ptr<cusparseSpMatDescr> describe() {
     cusparseSpMatDescr_t matrix = nullptr;
-    check_cusparse(cusparseCreateCsr(&matrix, rows, columns, count(values), starts.data(), indices.data(), values.data(),
-                                     CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO, CUDA_R_32F));
+    check_cusparse(cusparseCreateCsr(&matrix, rows, columns, count(values), starts.data(), indices.data(),
+                                     values.data(), CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I,
+                                     CUSPARSE_INDEX_BASE_ZERO, CUDA_R_32F));
     return {matrix, cusparseDestroySpMat};
   }
 };
@@ -30,11 +31,12 @@ DeviceCsr upload(Executor& exec, const Csr& csr, Index columns) {
 }
 
 DeviceCsr library_transpose(Executor& exec, cusparseHandle_t handle, DeviceCsr& a) {
-  DeviceCsr t{a.columns, a.rows, Array<Index>(exec, a.columns + 1), Array<Index>(exec, a.values.size()), Array<float>(exec, a.values.size())};
+  DeviceCsr t{a.columns, a.rows, Array<Index>(exec, a.columns + 1), Array<Index>(exec, a.values.size()),
+              Array<float>(exec, a.values.size())};
   const auto call = [&](auto function, auto last) {
-    check_cusparse(function(handle, a.rows, a.columns, count(a.values), a.values.data(), a.starts.data(), a.indices.data(),
-                            t.values.data(), t.starts.data(), t.indices.data(), CUDA_R_32F, CUSPARSE_ACTION_NUMERIC,
-                            CUSPARSE_INDEX_BASE_ZERO, CUSPARSE_CSR2CSC_ALG1, last));
+    check_cusparse(function(handle, a.rows, a.columns, count(a.values), a.values.data(), a.starts.data(),
+                            a.indices.data(), t.values.data(), t.starts.data(), t.indices.data(), CUDA_R_32F,
+                            CUSPARSE_ACTION_NUMERIC, CUSPARSE_INDEX_BASE_ZERO, CUSPARSE_CSR2CSC_ALG1, last));
   };
   std::size_t bytes = 0;
   call(cusparseCsr2cscEx2_bufferSize, &bytes);
@@ -42,7 +44,8 @@ DeviceCsr library_transpose(Executor& exec, cusparseHandle_t handle, DeviceCsr& 
   return t;
 }
 
-DeviceCsr library_product(Executor& exec, cusparseHandle_t handle, DeviceCsr& a, DeviceCsr& b, double& scratch_bytes) {
+DeviceCsr library_product(Executor& exec, cusparseHandle_t handle, DeviceCsr& a, DeviceCsr& b,
+                          double& scratch_bytes) {
   DeviceCsr c{a.rows, b.columns, Array<Index>(exec, a.rows + 1), {}, {}};
   const std::array matrices{a.describe(), b.describe(), c.describe()};
   cusparseSpGEMMDescr_t work = nullptr;
@@ -50,8 +53,9 @@ DeviceCsr library_product(Executor& exec, cusparseHandle_t handle, DeviceCsr& a,
   const float one = 1;
   const float zero = 0;
   const auto call = [&](auto function, auto... more) {
-    check_cusparse(function(handle, CUSPARSE_OPERATION_NON_TRANSPOSE, CUSPARSE_OPERATION_NON_TRANSPOSE, &one, matrices[0].get(),
-                            matrices[1].get(), &zero, matrices[2].get(), CUDA_R_32F, CUSPARSE_SPGEMM_DEFAULT, work, more...));
+    check_cusparse(function(handle, CUSPARSE_OPERATION_NON_TRANSPOSE, CUSPARSE_OPERATION_NON_TRANSPOSE, &one,
+                            matrices[0].get(), matrices[1].get(), &zero, matrices[2].get(), CUDA_R_32F,
+                            CUSPARSE_SPGEMM_DEFAULT, work, more...));
   };
   const auto with_scratch = [&](auto function) {
     std::size_t bytes = 0;
@@ -67,7 +71,8 @@ DeviceCsr library_product(Executor& exec, cusparseHandle_t handle, DeviceCsr& a,
   check_cusparse(cusparseSpMatGetSize(matrices[2].get(), sizes.data(), &sizes[1], &sizes[2]));
   c.indices = Array<Index>(exec, sizes[2]);
   c.values = Array<float>(exec, sizes[2]);
-  check_cusparse(cusparseCsrSetPointers(matrices[2].get(), c.starts.data(), c.indices.data(), c.values.data()));
+  check_cusparse(
+      cusparseCsrSetPointers(matrices[2].get(), c.starts.data(), c.indices.data(), c.values.data()));
   call(cusparseSpGEMM_copy);
   cusparseSpGEMM_destroyDescr(work);
   return c;
@@ -82,10 +87,12 @@ Figures library_setup(const Communicator& comm, Executor& exec, Index side) {
   Level& coarse = hierarchy.levels()[1];
   const Index coarse_rows = coarse.matrix.size();
   Figures figures;
-  figures["ours_transpose"] = best_time(exec, 1, [&] { transpose(exec, fine.prolongator, coarse_rows, coarse_rows); });
+  figures["ours_transpose"] =
+      best_time(exec, 1, [&] { transpose(exec, fine.prolongator, coarse_rows, coarse_rows); });
   figures["ours_products"] = best_time(exec, 1, [&] {
     product_pattern(exec, matrix.edges, fine.prolongator, matrix.owned, Unstored::left_diagonal);
-    product_pattern(exec, fine.restrictor, fine.matrix_times_prolongator, coarse_rows, Unstored::result_diagonal);
+    product_pattern(exec, fine.restrictor, fine.matrix_times_prolongator, coarse_rows,
+                    Unstored::result_diagonal);
     update_coarse_level(exec, fine, coarse);
   });
 

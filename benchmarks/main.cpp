@@ -12,7 +12,9 @@ int main(int argc, char** argv) try {
   double rows = 1e6;
   bool gpu = false;
   CLI::App app("Takes one measurement for run.py, on one CPU thread or the GPU, and prints it as JSON.");
-  app.add_option("what", what)->required()->check(CLI::IsMember({"reference", "triad", "kernels", "product", "library-setup"}));
+  app.add_option("what", what)
+      ->required()
+      ->check(CLI::IsMember({"reference", "triad", "kernels", "product", "library-setup"}));
   app.add_option("--rows", rows, "Of the reference problem");
   app.add_option("--case", case_file, "For the plain product");
   app.add_flag("--gpu", gpu);

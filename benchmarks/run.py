@@ -4,8 +4,9 @@
 import argparse
 import json
 import os
-import re
+import resource
 import shutil
+import statistics
 import subprocess
 import sys
 import time
@@ -22,6 +23,7 @@ class Bench:
         self.options = options
         self.folder: Path = options.folder
         self.folder.mkdir(parents=True, exist_ok=True)
+        self.summaries: dict[object, Figures] = {}
 
     def call(self, *command: object, ranks: int = 1) -> str:
         launcher = [shutil.which("mpiexec.mpich") or "mpiexec", "-n", ranks] if ranks > 1 else []
@@ -37,20 +39,21 @@ class Bench:
             self.call(sys.executable, self.options.mesh_maker, kind, nodes, name)
         return name.with_suffix(".toml")
 
-    def run(self, case: Path, *more: object, ranks: int = 1, best_of: int = 1) -> Figures:
-        """The summary of the quickest run, with the whole command's seconds added as `wall`."""
-        summaries: list[Figures] = []
-        for _ in range(best_of):
-            shutil.rmtree(self.folder / "out", ignore_errors=True)
+    def run(self, case: Path, *more: object, ranks: int = 1) -> Figures:
+        """The summary, with the whole command's seconds added as `wall`. Tables share equal runs."""
+        key = (case, more, ranks)
+        if key not in self.summaries:
+            out = self.folder / "out"
+            shutil.rmtree(out, ignore_errors=True)
             start = time.perf_counter()
             text = self.call(
-                self.options.bin / "wetout", "run", case, "-o", self.folder / "out", "--json", *more, ranks=ranks
+                self.options.bin / "wetout", "run", case, "-o", out, "--json", *more, ranks=ranks
             )
-            summaries.append({**json.loads(text), "wall": time.perf_counter() - start})
-        return min(summaries, key=lambda summary: summary["wall"])
+            self.summaries[key] = {**json.loads(text), "wall": time.perf_counter() - start}
+        return self.summaries[key]
 
-    def on_one_thread(self, case: Path, *more: str, ranks: int = 1, best_of: int = 1) -> Figures:
-        return self.run(case, "--device", "cpu", "--threads", 1, *more, ranks=ranks, best_of=best_of)
+    def on_one_thread(self, case: Path, ranks: int = 1) -> Figures:
+        return self.run(case, "--device", "cpu", "--threads", 1, ranks=ranks)
 
     def measure(self, *arguments: object, ranks: int = 1) -> Figures:
         figures: Figures = json.loads(self.call(self.options.bin / "wetout_measure", *arguments, ranks=ranks))
@@ -152,22 +155,30 @@ def cpu_ranks(bench: Bench) -> None:
 
 
 def lizzy(bench: Bench) -> None:
-    case = bench.case("shell", 16e3)
-    # Lizzy finds a mesh's groups only in the text form of the format.
-    text_case = case.with_name("text.toml")
-    mesh = text_case.with_suffix(".msh")
-    bench.call("gmsh", case.with_suffix(".msh"), "-save", "-o", mesh)
-    text_case.write_text(re.sub(r'file = ".*"', f'file = "{mesh.name}"', case.read_text()))
+    def processor_seconds(*command: object) -> float:
+        """Unlike the clock's, they do not grow when other work runs beside one of the two."""
+        before = resource.getrusage(resource.RUSAGE_CHILDREN)
+        bench.call(*command)
+        after = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
-    table("The whole command on one thread, 16,000 nodes", "Program", "Fill time", "Seconds", "Over wetout's")
-    ours = bench.on_one_thread(text_case, best_of=5)
-    row("wetout", f"{ours['fill_time']:.1f}", ours["wall"], 1)
+    mesh, case = bench.folder / "plate.msh", bench.folder / "plate.toml"
+    bench.call("gmsh", "-2", ROOT / "benchmarks/plate.geo", "-o", mesh)
+    example = (ROOT / "inputs/plate.toml").read_text()
+    case.write_text('[mesh]\nfile = "plate.msh"\nunit = "m"\n' + example[example.index("[resin]") :])
     os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
-    for solver in ("ITERATIVE_PETSC", "DIRECT_SPARSE"):
-        start = time.perf_counter()
-        printed = bench.call(bench.options.lizzy_python, ROOT / "benchmarks/lizzy_fill.py", mesh, solver)
-        wall = time.perf_counter() - start
-        row(f"Lizzy, {solver}", f"{float(printed.split()[-1]):.1f}", wall, wall / ours["wall"])
+
+    nodes = bench.on_one_thread(case)["mesh"]["nodes"]
+    table(
+        f"The whole command on one thread, {nodes:,} nodes", "Program", "Processor seconds", "Over wetout's"
+    )
+    ours = statistics.median(processor_seconds(bench.options.bin / "wetout", "run", case) for _ in range(9))
+    row("wetout", ours, 1)
+    for solver in ("DIRECT_SPARSE", "ITERATIVE_PETSC"):
+        theirs = processor_seconds(
+            bench.options.lizzy_python, ROOT / "benchmarks/lizzy_fill.py", mesh, solver
+        )
+        row(f"Lizzy, {solver}", theirs, theirs / ours)
 
 
 def main() -> None:
@@ -176,14 +187,19 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tables", nargs="+", choices=tables)
     parser.add_argument("--bin", type=Path, default=ROOT / "build/bin", help="where the programs are")
-    parser.add_argument("--folder", type=Path, default=ROOT / "build/benchmarks", help="for meshes and results")
+    parser.add_argument(
+        "--folder", type=Path, default=ROOT / "build/benchmarks", help="for meshes and results"
+    )
     parser.add_argument("--mesh-maker", type=Path, default=ROOT.parent / "shared/tools/big_mesh.py")
-    parser.add_argument("--sizes", type=float, nargs="+", default=[62.5e3, 250e3, 1e6, 4e6], help="on the CPU")
+    parser.add_argument(
+        "--sizes", type=float, nargs="+", default=[62.5e3, 250e3, 1e6, 4e6], help="on the CPU"
+    )
     parser.add_argument("--case", type=Path, action="append", default=[], help="one more for gpu_fills")
     parser.add_argument("--lizzy-python", default=sys.executable, help="one with lizzy-lib and petsc4py")
     options = parser.parse_args()
+    bench = Bench(options)
     for name in options.tables:
-        tables[name](Bench(options))
+        tables[name](bench)
 
 
 if __name__ == "__main__":

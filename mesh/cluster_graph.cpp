@@ -22,7 +22,8 @@ ClusterGraph make_cluster_graph(const Mesh& mesh, Index most_clusters) {
       for (const Index node : mesh.elements.nodes(e)) {
         const Index cluster = node / graph.cluster_size;
         if (std::find(clusters.begin(), end, cluster) != end) continue;
-        for (const Index other : std::span(clusters.begin(), end)) mine.insert(mine.end(), {{cluster, other}, {other, cluster}});
+        for (const Index other : std::span(clusters.begin(), end))
+          mine.insert(mine.end(), {{cluster, other}, {other, cluster}});
         *end++ = cluster;
       }
     }

@@ -15,7 +15,9 @@ struct ClusterGraph {
   std::vector<Index> contacts;  ///< for each neighbour, how many elements join the two
 
   [[nodiscard]] Index size() const { return count(offsets) - 1; }
-  [[nodiscard]] Index nodes_in(Index cluster) const { return std::min(cluster_size, nodes - cluster * cluster_size); }
+  [[nodiscard]] Index nodes_in(Index cluster) const {
+    return std::min(cluster_size, nodes - cluster * cluster_size);
+  }
 };
 
 /// With clusters as small as `most_clusters` allows.

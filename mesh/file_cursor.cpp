@@ -70,7 +70,8 @@ std::string_view FileCursor::line() {
 void FileCursor::end_line() {
   const std::size_t start = position_;
   if (!line().empty()) {
-    fail_at(start, fmt::format("this line of {} has too many values, or the one before it too few.", section_));
+    fail_at(start,
+            fmt::format("this line of {} has too many values, or the one before it too few.", section_));
   }
 }
 

@@ -244,8 +244,9 @@ class GmshReader {
   /// Memory is sized from counts, so none may claim more than the rest of the file could hold.
   Index checked_count(std::int64_t declared, std::string_view items) const {
     if (declared < 0 || static_cast<std::size_t>(declared) > file_.remaining() / 2) {
-      file_.fail(fmt::format("the header declares {} {}, more than the file holds. It is damaged or cut short.",
-                             declared, items));
+      file_.fail(
+          fmt::format("the header declares {} {}, more than the file holds. It is damaged or cut short.",
+                      declared, items));
     }
     if (declared > std::numeric_limits<Index>::max()) {
       file_.fail(fmt::format("{} {} are more than the limit of 2147483647.", declared, items));
@@ -262,8 +263,8 @@ class GmshReader {
     for (const ElementType& type : element_types) {
       if (type.code == code) return type;
     }
-    file_.fail(fmt::format("element type {} is not supported. Save the mesh with elements of order 1 or 2.",
-                           code));
+    file_.fail(
+        fmt::format("element type {} is not supported. Save the mesh with elements of order 1 or 2.", code));
   }
 
   FileCursor file_;

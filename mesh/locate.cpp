@@ -38,7 +38,8 @@ std::array<double, 4> barycentric(std::span<const Vec3> corners, const Simplex& 
   if (simplex.size() == 2) return {1 - dot(to, u) / dot(u, u), dot(to, u) / dot(u, u)};
   const Vec3 v = arm(2);
   const Vec3 w = simplex.size() == 4 ? arm(3) : cross(u, v);
-  const Vec3 along = Vec3{dot(to, cross(v, w)), dot(to, cross(w, u)), dot(to, cross(u, v))} / dot(w, cross(u, v));
+  const Vec3 along =
+      Vec3{dot(to, cross(v, w)), dot(to, cross(w, u)), dot(to, cross(u, v))} / dot(w, cross(u, v));
   return {1 - along.x - along.y - (simplex.size() == 4 ? along.z : 0), along.x, along.y, along.z};
 }
 

@@ -25,7 +25,8 @@ void MeshBuilder::add_node(Id id, Vec3 point) {
 }
 
 void MeshBuilder::index_nodes() {
-  if (mesh_.elements.size() > 0) file_.fail("these nodes come after elements. Save the mesh again from Gmsh.");
+  if (mesh_.elements.size() > 0)
+    file_.fail("these nodes come after elements. Save the mesh again from Gmsh.");
   dense_ids_ = std::min<std::size_t>(2 * mesh_.node_ids.size() + 1, 1U << 30U);
   node_in_slot_.assign(dense_ids_, -1);
   far_slots_.clear();
@@ -48,7 +49,8 @@ Index MeshBuilder::slot_of(Id id) const {
 }
 
 void MeshBuilder::fail_on_missing_node(std::size_t place, Id element, Id node) const {
-  file_.fail_at(place, fmt::format("element {} uses node {}, which the file does not define.", element, node));
+  file_.fail_at(place,
+                fmt::format("element {} uses node {}, which the file does not define.", element, node));
 }
 
 void MeshBuilder::expect_elements(Index more) {
@@ -124,7 +126,8 @@ void MeshBuilder::resolve_corners() {
     }
   }
   if (first_missing == std::ssize(corners)) return;
-  const auto e = std::ranges::upper_bound(mesh_.elements.offsets, first_missing) - mesh_.elements.offsets.begin() - 1;
+  const auto e =
+      std::ranges::upper_bound(mesh_.elements.offsets, first_missing) - mesh_.elements.offsets.begin() - 1;
   fail_on_missing_node(element_places_[e], mesh_.elements.ids[e], corners[first_missing]);
 }
 

@@ -14,7 +14,8 @@ constexpr Index fewest_clusters_in_a_part = 16;
 
 }  // namespace
 
-std::vector<int> partition_clusters(const ClusterGraph& graph, std::span<const double> shares, std::vector<Index> weights) {
+std::vector<int> partition_clusters(const ClusterGraph& graph, std::span<const double> shares,
+                                    std::vector<Index> weights) {
   idx_t clusters = graph.size();
   idx_t parts = std::min(count(shares), clusters / fewest_clusters_in_a_part);
   std::vector<idx_t> part_of(clusters, 0);
@@ -26,9 +27,10 @@ std::vector<int> partition_clusters(const ClusterGraph& graph, std::span<const d
   ClusterGraph copy = graph;  // METIS takes nothing as const
   idx_t constraints = 1;
   idx_t cut = 0;
-  const int status = METIS_PartGraphKway(&clusters, &constraints, copy.offsets.data(), copy.neighbours.data(), weights.data(),
-                                         nullptr, copy.contacts.data(), &parts, targets.data(), nullptr, nullptr, &cut,
-                                         part_of.data());
+  // For hundreds of parts of a small graph, bisection is several times quicker than the k-way method.
+  const int status = METIS_PartGraphRecursive(
+      &clusters, &constraints, copy.offsets.data(), copy.neighbours.data(), weights.data(), nullptr,
+      copy.contacts.data(), &parts, targets.data(), nullptr, nullptr, &cut, part_of.data());
   if (status != METIS_OK) throw std::runtime_error("METIS could not partition the mesh.");
   return part_of;
 }

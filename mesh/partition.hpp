@@ -9,6 +9,7 @@ namespace wetout {
 /// The part of each cluster, by METIS. A graph too small to feed every part leaves the last ones empty.
 /// @param shares   of the work, for each part; positive, in any scale
 /// @param weights  the work of each cluster
-std::vector<int> partition_clusters(const ClusterGraph& graph, std::span<const double> shares, std::vector<Index> weights);
+std::vector<int> partition_clusters(const ClusterGraph& graph, std::span<const double> shares,
+                                    std::vector<Index> weights);
 
 }  // namespace wetout

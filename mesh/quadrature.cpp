@@ -68,8 +68,8 @@ Rule pyramid() {
 
 std::span<const Sample> gauss_rule(Kind solid) {
   static const std::array<Rule, 4> rules{
-      Rule{{1.0 / 6, {0.25, 0.25, 0.25, 0.25}, {{{-1, -1, -1}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}}},
-      pyramid(), swept(triangle(1.0 / 6), 3, gauss_points), swept(square(gauss_points), 4, gauss_points)};
+      Rule{{1.0 / 6, {0.25, 0.25, 0.25, 0.25}, {{{-1, -1, -1}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}}}, pyramid(),
+      swept(triangle(1.0 / 6), 3, gauss_points), swept(square(gauss_points), 4, gauss_points)};
   return rules[static_cast<int>(solid) - static_cast<int>(Kind::tet)];
 }
 

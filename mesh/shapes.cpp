@@ -31,15 +31,18 @@ constexpr std::array<std::array<int, 4>, 6> cell_sides{
 
 struct Grid {
   CellCounts cells;
-  bool closed;                          ///< the second direction runs in a circle
-  std::function<Vec3(Vec3)> place;      ///< from the unit cube to space
+  bool closed;                            ///< the second direction runs in a circle
+  std::function<Vec3(Vec3)> place;        ///< from the unit cube to space
   std::array<std::string, 6> side_names;  ///< empty for a side that gets no group
 };
 
 class GridMesher {
  public:
   GridMesher(Grid grid, Kind kind)
-      : grid_(std::move(grid)), kind_(kind), solid_(traits(kind).dimension == 3), pattern_(cell_pattern(kind)) {
+      : grid_(std::move(grid)),
+        kind_(kind),
+        solid_(traits(kind).dimension == 3),
+        pattern_(cell_pattern(kind)) {
     if (!solid_) grid_.cells[2] = 1;
     nodes_ = {grid_.cells[0] + 1, grid_.cells[1] + (grid_.closed ? 0 : 1), solid_ ? grid_.cells[2] + 1 : 1};
   }
@@ -51,8 +54,8 @@ class GridMesher {
     }
     mesh_.groups.push_back({"body", 7, dimension, {}});
     for_each_up_to(nodes_, [&](CellCounts at) {
-      add_node(grid_.place({1.0 * at[0] / grid_.cells[0], 1.0 * at[1] / grid_.cells[1],
-                            1.0 * at[2] / grid_.cells[2]}));
+      add_node(grid_.place(
+          {1.0 * at[0] / grid_.cells[0], 1.0 * at[1] / grid_.cells[1], 1.0 * at[2] / grid_.cells[2]}));
     });
     for_each_up_to(grid_.cells, [&](CellCounts at) { add_cell(at); });
     std::erase_if(mesh_.groups, [](const Group& group) { return group.elements.empty(); });

@@ -41,7 +41,8 @@ Subdomain Splitter::extract(int part) const {
   ghosts.erase(std::unique(ghosts.begin(), ghosts.end()), ghosts.end());
   for (Index& corner : piece.mesh.elements.corners) {
     corner = owns(corner) ? corner - first
-                          : end - first + static_cast<Index>(std::ranges::lower_bound(ghosts, corner) - ghosts.begin());
+                          : end - first +
+                                static_cast<Index>(std::ranges::lower_bound(ghosts, corner) - ghosts.begin());
   }
 
   std::vector<Index> nodes(node_of_global_.begin() + first, node_of_global_.begin() + end);

@@ -62,7 +62,8 @@ void Hdf5File::create(const std::string& dataset, std::int64_t rows, int columns
   const Handle layout(*this, H5Pcreate(H5P_DATASET_CREATE));
   check(H5Pset_fill_time(layout, H5D_FILL_TIME_NEVER));
   if (chunk > 0) check(H5Pset_chunk(layout, rank, Shape{static_cast<hsize_t>(chunk), shape[1]}.data()));
-  const Handle created(*this, H5Dcreate2(file_, dataset.c_str(), type_of<T>(), space, links, layout, H5P_DEFAULT));
+  const Handle created(*this,
+                       H5Dcreate2(file_, dataset.c_str(), type_of<T>(), space, links, layout, H5P_DEFAULT));
 }
 
 void Hdf5File::resize(const std::string& dataset, std::int64_t rows) {
@@ -91,10 +92,12 @@ void Hdf5File::write_rows(const std::string& dataset, std::int64_t first, std::s
 void Hdf5File::write_attribute(const std::string& group, const std::string& name, hid_t type, hid_t space,
                                const void* data) {
   const Handle owner(*this, H5Gopen2(file_, group.c_str(), H5P_DEFAULT));
-  check(H5Awrite(Handle(*this, H5Acreate2(owner, name.c_str(), type, space, H5P_DEFAULT, H5P_DEFAULT)), type, data));
+  check(H5Awrite(Handle(*this, H5Acreate2(owner, name.c_str(), type, space, H5P_DEFAULT, H5P_DEFAULT)), type,
+                 data));
 }
 
-void Hdf5File::set_attribute(const std::string& group, const std::string& name, const std::vector<std::int64_t>& values) {
+void Hdf5File::set_attribute(const std::string& group, const std::string& name,
+                             const std::vector<std::int64_t>& values) {
   const hsize_t size = values.size();
   const Handle space(*this, size == 1 ? H5Screate(H5S_SCALAR) : H5Screate_simple(1, &size, nullptr));
   write_attribute(group, name, H5T_NATIVE_INT64, space, values.data());
@@ -109,7 +112,7 @@ void Hdf5File::set_attribute(const std::string& group, const std::string& name, 
 
 void Hdf5File::close() { check(H5Fclose(file_)); }
 
-#define WETOUT_HDF5_TYPE(T)                                                                  \
+#define WETOUT_HDF5_TYPE(T)                                                               \
   template void Hdf5File::create<T>(const std::string&, std::int64_t, int, std::int64_t); \
   template void Hdf5File::write_rows<T>(const std::string&, std::int64_t, std::span<const T>);
 WETOUT_HDF5_TYPE(double)

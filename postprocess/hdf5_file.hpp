@@ -37,7 +37,8 @@ class Hdf5File {
   }
 
   /// One value is stored as a scalar.
-  void set_attribute(const std::string& group, const std::string& name, const std::vector<std::int64_t>& values);
+  void set_attribute(const std::string& group, const std::string& name,
+                     const std::vector<std::int64_t>& values);
   void set_attribute(const std::string& group, const std::string& name, const std::string& text);
 
   void close();
@@ -46,8 +47,8 @@ class Hdf5File {
   class Handle;
   /// Throws if an HDF5 call's result is negative.
   void check(std::int64_t result) const;
-  void write_attribute(const std::string& group, const std::string& name, std::int64_t type, std::int64_t space,
-                       const void* data);
+  void write_attribute(const std::string& group, const std::string& name, std::int64_t type,
+                       std::int64_t space, const void* data);
 
   std::string name_;
   bool is_root_;

@@ -1,6 +1,7 @@
 #include "postprocess/result_folder.hpp"
 
-#include <fmt/format.h>
+#include <fcntl.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include <fstream>
@@ -10,14 +11,21 @@
 namespace wetout {
 
 ResultFolder::ResultFolder(const Communicator& comm, std::filesystem::path path)
-    : is_root_(comm.is_root()), path_(std::move(path)), writer_(comm.gather(getpid()).front()) {
+    : is_root_(comm.is_root()), path_(std::move(path)) {
   comm.fail_together([&] {
     if (!is_root_) return;
     std::error_code error;
     std::filesystem::create_directories(path_, error);
     if (!error && access(path_.c_str(), W_OK | X_OK) != 0) error.assign(errno, std::generic_category());
     if (error) {
-      throw InputError(path_.string(), "the results cannot be written here: " + error.message() + ". Name another folder with -o.");
+      throw InputError(path_.string(), "the results cannot be written here: " + error.message() +
+                                           ". Name another folder with -o.");
+    }
+    lock_ = open(path_.c_str(), O_RDONLY | O_CLOEXEC);
+    if (flock(lock_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+      close(lock_);
+      throw InputError(path_.string(),
+                       "another run is writing here. Wait for it, or name another folder with -o.");
     }
   });
 }
@@ -25,10 +33,11 @@ ResultFolder::ResultFolder(const Communicator& comm, std::filesystem::path path)
 ResultFolder::~ResultFolder() {
   std::error_code ignored;
   for (const std::string& name : names_) std::filesystem::remove(draft_path(name), ignored);
+  if (lock_ >= 0) close(lock_);
 }
 
 std::filesystem::path ResultFolder::draft_path(const std::string& name) const {
-  return path_ / fmt::format("{}.{}.part", name, writer_);
+  return path_ / (name + ".part");
 }
 
 std::filesystem::path ResultFolder::draft(const std::string& name) {

@@ -11,7 +11,7 @@ namespace wetout {
 /// are whole, so a run that fails leaves the last one's results as they were. Only the root touches it.
 class ResultFolder {
  public:
-  /// Makes the folder. Collective; throws InputError on all ranks if it cannot be written to.
+  /// Makes and locks the folder. Collective; throws InputError on all ranks if it cannot be written to.
   ResultFolder(const Communicator& comm, std::filesystem::path path);
   ResultFolder(const ResultFolder&) = delete;
   ResultFolder& operator=(const ResultFolder&) = delete;
@@ -29,7 +29,7 @@ class ResultFolder {
 
   bool is_root_;
   std::filesystem::path path_;
-  int writer_;  ///< the root's process id, which keeps two runs' drafts apart
+  int lock_ = -1;  ///< the folder, opened
   std::vector<std::string> names_;
 };
 

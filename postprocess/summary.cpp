@@ -27,17 +27,20 @@ const char* status_name(Status status) {
 std::string summary_json(const Model& model, const Outcome& outcome, const RunFacts& facts) {
   Json gates = Json::object();
   for (int g = 0; g < count(model.gates); ++g) {
-    gates[model.gates[g].name] = {{"volume", outcome.gate_volumes[g]}, {"peak_pressure", model.gates[g].pressure}};
+    gates[model.gates[g].name] = {{"volume", outcome.gate_volumes[g]},
+                                  {"peak_pressure", model.gates[g].pressure}};
   }
   Json vents = Json::object();
-  for (int v = 0; v < count(model.vents); ++v) vents[model.vents[v].name] = {{"volume", outcome.vent_volumes[v]}};
+  for (int v = 0; v < count(model.vents); ++v)
+    vents[model.vents[v].name] = {{"volume", outcome.vent_volumes[v]}};
   Json sensors = Json::object();
   for (int s = 0; s < count(model.sensors); ++s) {
     sensors[model.sensors[s].name] = {{"arrival", or_null(outcome.sensor_arrivals[s])}};
   }
   Json dry_spots = Json::array();
   for (const DrySpot& spot : outcome.dry_spots) {
-    dry_spots.push_back({{"centre", to_json(spot.centre)}, {"volume", spot.volume}, {"pressure", spot.pressure}});
+    dry_spots.push_back(
+        {{"centre", to_json(spot.centre)}, {"volume", spot.volume}, {"pressure", spot.pressure}});
   }
   const RunFacts::Seconds& seconds = facts.seconds;
   const Json summary{

@@ -21,7 +21,8 @@ std::string spoken_point(Vec3 point) {
 
 std::string spoken_time(double seconds) {
   if (seconds < 59.95) return fmt::format("{:.3g} s", seconds);
-  if (const auto whole = std::llround(seconds); whole < 3600) return fmt::format("{} min {} s", whole / 60, whole % 60);
+  if (const auto whole = std::llround(seconds); whole < 3600)
+    return fmt::format("{} min {} s", whole / 60, whole % 60);
   const auto minutes = std::llround(seconds / 60);
   return fmt::format("{} h {} min", minutes / 60, minutes % 60);
 }
@@ -31,9 +32,11 @@ std::string verdict(const Model& model, const Outcome& outcome) {
   const double percent = std::floor(1000 * outcome.filled_fraction + 1e-3) / 10;
   std::string text;
   if (outcome.status == Status::filled) {
-    text = fmt::format("The mold filled in {}, last at {}.\n", when, spoken_point(outcome.last_filled.value_or(Vec3{})));
+    text = fmt::format("The mold filled in {}, last at {}.\n", when,
+                       spoken_point(outcome.last_filled.value_or(Vec3{})));
   } else if (outcome.status == Status::stalled) {
-    text = fmt::format("The mold did not fill: the front came to rest after {}, at {:.1f}%.\n", when, percent);
+    text =
+        fmt::format("The mold did not fill: the front came to rest after {}, at {:.1f}%.\n", when, percent);
   } else {
     text = fmt::format("The mold was {:.1f}% full at the time limit, {}.\n", percent, when);
   }
@@ -50,9 +53,11 @@ std::string verdict(const Model& model, const Outcome& outcome) {
   text += lost_any ? fmt::format(", and {} lost through vents.\n", spoken_volume(outcome.vented)) : ".\n";
   for (int s = 0; s < count(model.sensors); ++s) {
     const std::optional<double>& arrival = outcome.sensor_arrivals[s];
-    text += fmt::format("  Sensor \"{}\": {}.\n", model.sensors[s].name, arrival ? "wet after " + spoken_time(*arrival) : "dry");
+    text += fmt::format("  Sensor \"{}\": {}.\n", model.sensors[s].name,
+                        arrival ? "wet after " + spoken_time(*arrival) : "dry");
   }
-  if (model.air_pressure > 0) text += "  Air is taken to reach a vent from anywhere: trapped air is not modelled.\n";
+  if (model.air_pressure > 0)
+    text += "  Air is taken to reach a vent from anywhere: trapped air is not modelled.\n";
   return text;
 }
 

@@ -47,7 +47,8 @@ void write_run(Hdf5File& file, const std::string& name, std::int64_t first, std:
 
 }  // namespace
 
-VtkhdfWriter::VtkhdfWriter(const Communicator& comm, const std::filesystem::path& path, const Subdomain& subdomain)
+VtkhdfWriter::VtkhdfWriter(const Communicator& comm, const std::filesystem::path& path,
+                           const Subdomain& subdomain)
     : file_(comm, path), nodes_(comm, subdomain.owned(), subdomain.ghosts) {
   const std::int64_t total = nodes_.global_size();
   const auto owned = static_cast<std::size_t>(nodes_.owned());
@@ -77,7 +78,8 @@ void VtkhdfWriter::write_cells(const Communicator& comm, const Subdomain& subdom
     const VtkCell& cell = vtk_cells[static_cast<std::size_t>(elements.kinds[e])];
     const auto& order = ElementGeometry(subdomain.mesh, e).is_inside_out() ? cell.mirrored : cell.order;
     const std::span<const Index> nodes = elements.nodes(e);
-    for (int k = 0; k < count(nodes); ++k) connectivity[elements.offsets[e] + k] = nodes_.global(nodes[order[k]]);
+    for (int k = 0; k < count(nodes); ++k)
+      connectivity[elements.offsets[e] + k] = nodes_.global(nodes[order[k]]);
     types[e] = cell.type;
     offsets[e] = corners.first + elements.offsets[e];
   }
@@ -86,7 +88,8 @@ void VtkhdfWriter::write_cells(const Communicator& comm, const Subdomain& subdom
   write_run<std::uint8_t>(file_, "Types", cells.first, cells.total, types);
   write_run<std::int64_t>(file_, "Connectivity", corners.first, corners.total, connectivity);
   write_run<std::int64_t>(file_, "Offsets", cells.first, cells.total + 1, offsets);
-  write_run<std::int32_t>(file_, "CellData/subdomain", cells.first, cells.total, std::vector(types.size(), comm.rank()));
+  write_run<std::int32_t>(file_, "CellData/subdomain", cells.first, cells.total,
+                          std::vector(types.size(), comm.rank()));
   file_.write_shared<std::int64_t>("VTKHDF/NumberOfCells", {cells.total});
   file_.write_shared<std::int64_t>("VTKHDF/NumberOfConnectivityIds", {corners.total});
 }
@@ -95,7 +98,8 @@ void VtkhdfWriter::add_frame(double time, const Frame& frame) {
   times_.erase(std::ranges::lower_bound(times_, time), times_.end());
   const std::int64_t start = std::ssize(times_) * nodes_.global_size();
   times_.push_back(time);
-  for (const auto& [field, values] : {std::pair(frame_fields[0], &frame.pressure), std::pair(frame_fields[1], &frame.fill)}) {
+  for (const auto& [field, values] :
+       {std::pair(frame_fields[0], &frame.pressure), std::pair(frame_fields[1], &frame.fill)}) {
     file_.resize("VTKHDF/PointData/" + field, start + nodes_.global_size());
     file_.write_rows<float>("VTKHDF/PointData/" + field, start + nodes_.first(), *values);
   }
@@ -107,15 +111,18 @@ void VtkhdfWriter::finish(std::span<const float> arrival) {
   const std::string steps = "VTKHDF/Steps/";
   const std::vector<std::int64_t> unchanging(times_.size(), 0);
   std::vector<std::int64_t> frame_starts;
-  for (std::int64_t frame = 0; frame < std::ssize(times_); ++frame) frame_starts.push_back(frame * nodes_.global_size());
+  for (std::int64_t frame = 0; frame < std::ssize(times_); ++frame)
+    frame_starts.push_back(frame * nodes_.global_size());
   file_.write_shared(steps + "Values", times_);
   file_.write_shared(steps + "NumberOfParts", std::vector<std::int64_t>(times_.size(), 1));
-  for (const char* name : {"PartOffsets", "PointOffsets", "PointDataOffsets/arrival_time", "PointDataOffsets/node_id",
-                           "CellDataOffsets/subdomain"}) {
+  for (const char* name : {"PartOffsets", "PointOffsets", "PointDataOffsets/arrival_time",
+                           "PointDataOffsets/node_id", "CellDataOffsets/subdomain"}) {
     file_.write_shared(steps + name, unchanging);
   }
-  for (const char* name : {"CellOffsets", "ConnectivityIdOffsets"}) file_.write_shared(steps + name, unchanging, 1);
-  for (const std::string& field : frame_fields) file_.write_shared("VTKHDF/Steps/PointDataOffsets/" + field, frame_starts);
+  for (const char* name : {"CellOffsets", "ConnectivityIdOffsets"})
+    file_.write_shared(steps + name, unchanging, 1);
+  for (const std::string& field : frame_fields)
+    file_.write_shared("VTKHDF/Steps/PointDataOffsets/" + field, frame_starts);
   file_.set_attribute(steps, "NSteps", std::vector<std::int64_t>{std::ssize(times_)});
   file_.close();
 }

@@ -32,7 +32,8 @@ struct DateNode {
     if (!wet && -matrix.apply<double>(node, w) < to_half_full) return;
 
     const Inflow in = matrix.edges.sum<2>(node, {}, [&](float c, Index other) {
-      return Inflow{larger(c * (w[other] - w[node]), 0.0), larger(c * (pressure[other] - pressure[node]), 0.0)};
+      return Inflow{larger(c * (w[other] - w[node]), 0.0),
+                    larger(c * (pressure[other] - pressure[node]), 0.0)};
     });
     const double by_flow = within_step(in.volume - to_half_full, in.rate);
     const double ago = wet ? (by_flow + within_step(2 * w[node], pressure[node])) / 2 : by_flow;
@@ -50,8 +51,8 @@ void record_arrivals(Executor& exec, const Network& network, State& state, std::
                      double duration, double viscosity) {
   const Operator& matrix = network.conductance;
   for_each(exec, state.band.below(matrix.owned),
-           DateNode{matrix, state.role, w, state.pressure, state.room, network.pores, state.time, duration, viscosity,
-                    state.arrival});
+           DateNode{matrix, state.role, w, state.pressure, state.room, network.pores, state.time, duration,
+                    viscosity, state.arrival});
 }
 
 }  // namespace wetout

@@ -58,7 +58,9 @@ class Triangulation {
     for_each_inner_side([&](Index low, Index /*high*/, Index /*side*/) { atomic_add(starts[low + 2], 1); });
     std::partial_sum(starts.begin(), starts.end(), starts.begin());
     std::vector<std::pair<Index, Index>> by_low_end(starts.back());
-    for_each_inner_side([&](Index low, Index high, Index side) { by_low_end[atomic_add(starts[low + 1], 1)] = {high, side}; });
+    for_each_inner_side([&](Index low, Index high, Index side) {
+      by_low_end[atomic_add(starts[low + 1], 1)] = {high, side};
+    });
 
 #pragma omp parallel for
     for (Index node = 0; node < nodes_.size(); ++node) {
@@ -66,7 +68,8 @@ class Triangulation {
       std::sort(by_low_end.begin() + starts[node], end);
       for (auto run = by_low_end.begin() + starts[node], next = run; run != end; run = next) {
         for (; next != end && next->first == run->first; ++next) twin(next->second) = Triangle::locked;
-        if (next - run == 2 && fabric(run[0].second) == fabric(run[1].second)) link(run[0].second, run[1].second);
+        if (next - run == 2 && fabric(run[0].second) == fabric(run[1].second))
+          link(run[0].second, run[1].second);
       }
     }
     for (Index side = 0; side < sides(); ++side) {
@@ -154,7 +157,8 @@ class Triangulation {
   }
 
   /// Triangles only ever move to lower ranks, so this ends.
-  [[nodiscard]] std::vector<std::vector<Verdict>> judge(const std::vector<std::vector<Offer>>& from_ranks) const {
+  [[nodiscard]] std::vector<std::vector<Verdict>> judge(
+      const std::vector<std::vector<Offer>>& from_ranks) const {
     std::vector<Offer> offers;
     for (const std::vector<Offer>& some : from_ranks) offers.insert(offers.end(), some.begin(), some.end());
     const auto edge = [](const Offer& offer) { return std::pair(offer.low, offer.high); };
@@ -164,7 +168,8 @@ class Triangulation {
     for (auto run = offers.begin(), next = run; run != offers.end(); run = next) {
       while (next != offers.end() && edge(*next) == edge(*run)) ++next;
       if (next - run != 2 || run[0].fabric != run[1].fabric) {
-        for (const Offer& offer : std::span(run, next)) verdicts[offer.rank].push_back({offer.side, Triangle::locked, 0});
+        for (const Offer& offer : std::span(run, next))
+          verdicts[offer.rank].push_back({offer.side, Triangle::locked, 0});
       } else if (run[0].rank == run[1].rank) {
         verdicts[run[0].rank].push_back({run[0].side, run[1].side, 0});
         verdicts[run[1].rank].push_back({run[1].side, run[0].side, 0});

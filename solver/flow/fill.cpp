@@ -6,15 +6,14 @@
 #include "solver/flow/arrival.hpp"
 #include "solver/linear/regions.hpp"
 #include "solver/parallel/kernels.hpp"
-#include "solver/parallel/tune.hpp"
 
 namespace wetout {
 namespace {
 
 // Relative errors in the energy norm. Only the last step's solves decide the fill time.
-const double loose_w = TUNE("LOOSE", 1e-2);
-const double loose_pressure = TUNE("LOOSEP", 3e-2);
-const double tight = TUNE("TIGHT", 1e-6);
+constexpr double loose_w = 1e-2;
+constexpr double loose_pressure = 3e-2;
+constexpr double tight = 1e-6;
 
 /// The front is at rest when vents leave it less than this share of both the resin and the pressure.
 constexpr double trickle = 1e-6;
@@ -67,7 +66,8 @@ Fill::Fill(const Communicator& comm, Executor& exec, const Model& model, Network
       w_(exec, network_.conductance.size()),
       flows_(measure_flows(comm, exec, network_, state_)) {
   state_.resin = extent_.gate_pores;
-  for (const Port& gate : model.gates) highest_pressure_ = std::max(highest_pressure_, gate.pressure - model.air_pressure);
+  for (const Port& gate : model.gates)
+    highest_pressure_ = std::max(highest_pressure_, gate.pressure - model.air_pressure);
 }
 
 void Fill::step(double until) {
@@ -78,7 +78,6 @@ void Fill::step(double until) {
 
   // Predict w from the last pressure, find the front, and solve for the pressure behind it.
   for_each(exec_, count(w_), Blend{0, span, state_.pressure, w_});
-  if (TUNE("VERBOSE", 0) > 1) fprintf(stderr, "\n%d t=%g", state_.steps, state_.time);
   front_.settle(w_, std::pow(loose_w * span, 2) * power(), span * inflow());
   // Had the pressure risen evenly through the step, it would now be this.
   if (span > 0) for_each(exec_, network_.conductance.unknowns(), Blend{-1, 2 / span, w_, state_.pressure});
@@ -88,7 +87,8 @@ void Fill::step(double until) {
   bool full = false;
   if (all_wet()) {
     front_.solve(w_, state_.room, {.error_energy = std::pow(tight * end / viscosity, 2) * last_power_});
-    const double when = end + viscosity * remaining_until_full(comm_, exec_, model_, network_, state_, w_, span);
+    const double when =
+        end + viscosity * remaining_until_full(comm_, exec_, model_, network_, state_, w_, span);
     full = when <= until;
     for_each(exec_, count(w_), Blend{1, (std::min(when, until) - end) / viscosity, state_.pressure, w_});
     end = std::min(when, until);
@@ -113,7 +113,9 @@ double Fill::room_left() const {
 // Where negative conductances drain about as much as they feed, nodes still fill.
 double Fill::inflow() const { return std::max(flows_.into_front, flows_.into_gaining / 10); }
 
-double Fill::time_to_fill(double volume) const { return inflow() > 0 ? volume * model_.viscosity / inflow() : 0; }
+double Fill::time_to_fill(double volume) const {
+  return inflow() > 0 ? volume * model_.viscosity / inflow() : 0;
+}
 
 double Fill::usual_duration() const {
   const int steps = model_.run.steps;
@@ -134,7 +136,8 @@ double Fill::power() const {
 }
 
 bool Fill::at_rest() const {
-  return flows_.into_gaining <= trickle * std::min(std::max(0.0, flows_.into_vents), highest_pressure_ * flows_.front_conductance);
+  return flows_.into_gaining <=
+         trickle * std::min(std::max(0.0, flows_.into_vents), highest_pressure_ * flows_.front_conductance);
 }
 
 void Fill::advance(double end) {
@@ -146,14 +149,14 @@ void Fill::advance(double end) {
 
   const double nearly = 0.99 * extent_.pores;
   if (!state_.time_to_99 && state_.resin >= nearly) {
-    state_.time_to_99 = state_.time + duration * std::max(0.0, (nearly - resin_before) / (state_.resin - resin_before));
+    state_.time_to_99 =
+        state_.time + duration * std::max(0.0, (nearly - resin_before) / (state_.resin - resin_before));
   }
   state_.time = end;
   ++state_.steps;
 }
 
 void Fill::judge(bool full) {
-  if (TUNE("VERBOSE", 0) > 1) fprintf(stderr, " f=%g g=%g v=%g c=%g r=%g", flows_.into_front, flows_.into_gaining, flows_.into_vents, flows_.front_conductance, state_.resin / extent_.pores);
   if (full) extent_.pores -= fill_vents(comm_, exec_, network_, state_);
   if (full || (!all_wet() && at_rest())) {
     const double dry = full ? extent_.cut_off_pores : extent_.pores - state_.resin;
@@ -174,7 +177,8 @@ Frame Fill::frame() const {
   Array<float> pressure(exec_, owned);
   Array<float> fill(exec_, owned);
   for_each(exec_, owned,
-           DrawNode{state_.role, state_.pressure, state_.room, network_.pores, model_.air_pressure, pressure, fill});
+           DrawNode{state_.role, state_.pressure, state_.room, network_.pores, model_.air_pressure, pressure,
+                    fill});
   return {pressure.download(), fill.download()};
 }
 
@@ -189,7 +193,8 @@ std::vector<GlobalIndex> Fill::dry_regions() {
   Operator& graph = network_.conductance;
   RowSet members(exec_, graph.size());
   Array<GlobalIndex> keys(exec_, graph.size());
-  for_each(exec_, graph.owned, KeyIfDry{state_.role, state_.room, IndexMap(comm_, graph.owned).first(), members, keys});
+  for_each(exec_, graph.owned,
+           KeyIfDry{state_.role, state_.room, IndexMap(comm_, graph.owned).first(), members, keys});
   graph.halo.forward(members);
   graph.halo.forward(keys);
   label_regions(comm_, exec_, graph, members, keys);

@@ -6,14 +6,13 @@
 #include <queue>
 
 #include "mesh/partition.hpp"
-#include "solver/parallel/tune.hpp"
 
 namespace wetout {
 namespace {
 
-const Index most_tiles_for_a_part = TUNE("TILES", 32);
+constexpr Index most_tiles_for_a_part = 32;
 /// A smaller tile's halo costs more than its balance gains.
-const Index fewest_nodes_in_a_tile = TUNE("TILE", 2500);
+constexpr Index fewest_nodes_in_a_tile = 2500;
 /// Enough for tiles with smooth edges, and few enough for METIS to take a small part of a second.
 constexpr Index clusters_for_a_tile = 128;
 constexpr Index fewest_clusters = 20'000;
@@ -23,7 +22,8 @@ double slowness(const Fabric& fabric, Vec3 way) {
   const auto& [k1, k2, k3] = fabric.permeability;
   const double along = std::pow(dot(way, fabric.direction), 2);
   const double through = std::pow(dot(way, fabric.normal), 2);
-  return std::sqrt(fabric.porosity * (along / k1 + through / k3 + std::max(0.0, dot(way, way) - along - through) / k2));
+  return std::sqrt(fabric.porosity *
+                   (along / k1 + through / k3 + std::max(0.0, dot(way, way) - along - through) / k2));
 }
 
 /// Dijkstra's search from the gates; infinite where none reaches.
@@ -72,13 +72,15 @@ struct Tile {
 std::vector<int> deal_out(const std::vector<Tile>& tiles, std::span<const double> shares) {
   std::vector<int> order(tiles.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](int t) { return tiles[t].distance_sum / std::max(tiles[t].nodes, 1.0); });
+  std::ranges::stable_sort(order, {},
+                           [&](int t) { return tiles[t].distance_sum / std::max(tiles[t].nodes, 1.0); });
   std::vector<int> parts(shares.size());
   std::iota(parts.begin(), parts.end(), 0);
   std::vector<double> loads(shares.size());
   std::vector<int> part_of_tile(tiles.size());
   for (const int t : order) {
-    part_of_tile[t] = std::ranges::min(parts, {}, [&](int part) { return (loads[part] + tiles[t].nodes) / shares[part]; });
+    part_of_tile[t] =
+        std::ranges::min(parts, {}, [&](int part) { return (loads[part] + tiles[t].nodes) / shares[part]; });
     loads[part_of_tile[t]] += tiles[t].nodes;
   }
   return part_of_tile;
@@ -89,9 +91,11 @@ std::vector<int> deal_out(const std::vector<Tile>& tiles, std::span<const double
 std::vector<int> partition_for_fill(const LabelledMesh& mold, std::span<const Fabric> fabrics, int gates,
                                     std::span<const double> shares) {
   const Index nodes = count(mold.mesh.points);
-  const Index tiles_for_a_part = std::clamp(nodes / count(shares) / fewest_nodes_in_a_tile, 1, most_tiles_for_a_part);
+  const Index tiles_for_a_part =
+      std::clamp(nodes / count(shares) / fewest_nodes_in_a_tile, 1, most_tiles_for_a_part);
   const Index tiles = tiles_for_a_part * count(shares);
-  const ClusterGraph graph = make_cluster_graph(mold.mesh, std::max(fewest_clusters, clusters_for_a_tile * tiles));
+  const ClusterGraph graph =
+      make_cluster_graph(mold.mesh, std::max(fewest_clusters, clusters_for_a_tile * tiles));
   std::vector<Index> weights(graph.size());
   for (Index cluster = 0; cluster < graph.size(); ++cluster) weights[cluster] = graph.nodes_in(cluster);
 

@@ -3,15 +3,16 @@
 #include <cmath>
 
 #include "solver/parallel/kernels.hpp"
-#include "solver/parallel/tune.hpp"
 
 namespace wetout {
 namespace {
 
 /// No node ends a step further off than this many of its own pore volumes.
-const double slack = TUNE("SLACK", 2.5);
+constexpr double slack = 2.5;
+/// The part of that which a solve may leave.
+constexpr double solves_slack = 2;
 /// A spill misplaces about a tenth of what it moves, so the last may move this share of the step's resin.
-const double largest_last_spill = TUNE("LAST", 0.2);
+constexpr double largest_last_spill = 0.2;
 constexpr int most_passes = 20;
 
 struct MarkDry {
@@ -146,7 +147,7 @@ void Front::settle(std::span<double> w, double tolerance, double volume) {
   Operator& matrix = network_.conductance;
   spill(w);
   for (int pass = 1;; ++pass) {
-    solve(w, state_.room, {.error_energy = tolerance, .weighted_residual = TUNE("RES", 2.0)});
+    solve(w, state_.room, {.error_energy = tolerance, .weighted_residual = solves_slack});
     for_each(exec_, state_.band.below(matrix.owned), DryIfEarly{w, state_.role});
     matrix.halo.forward(w);
     const Surplus moved = spill(w);
@@ -161,7 +162,6 @@ Surplus Front::spill(std::span<double> w) {
   const Surplus surplus = comm_.combine(reduce(
       exec_, matrix.owned,
       FindSurplus{matrix, w, state_.room, network_.pores, state_.role, state_.band, obstacle_.source()}));
-  if (TUNE("VERBOSE", 0) > 1) fprintf(stderr, " (%.1f %.2g)", surplus.worst.value, surplus.volume);
   if (surplus.worst.value > 0) {
     obstacle_.relax();
     for_each(exec_, matrix.owned, AddSpill{obstacle_.answer(), w, state_.role, state_.band});
@@ -173,16 +173,15 @@ Surplus Front::spill(std::span<double> w) {
 
 double Front::worst_misfill(std::span<const double> w) {
   const Operator& matrix = network_.conductance;
-  const double worst = comm_.combine(reduce(exec_, matrix.owned, Misfill{matrix, w, state_.room, network_.pores, state_.role, state_.band})).value;
-  if (TUNE("VERBOSE", 0) > 1) fprintf(stderr, " <%.1f>", worst);
-  return worst;
+  return comm_
+      .combine(reduce(exec_, matrix.owned,
+                      Misfill{matrix, w, state_.room, network_.pores, state_.role, state_.band}))
+      .value;
 }
 
 void Front::solve(std::span<double> x, std::span<const double> sink, Tolerance tolerance) {
   ++state_.solves;
-  const int its = solver_.solve(x, sink, tolerance);
-  state_.iterations += its;
-  if (TUNE("VERBOSE", 0) > 1) fprintf(stderr, " [%d]", its);
+  state_.iterations += solver_.solve(x, sink, tolerance);
 }
 
 void Front::follow_roles() {
@@ -194,7 +193,8 @@ void Front::follow_roles() {
 
 void Front::close_step() {
   Operator& matrix = network_.conductance;
-  for_each(exec_, state_.band.below(matrix.owned), CloseNode{matrix.edges, state_.pressure, state_.wet, state_.band, state_.role});
+  for_each(exec_, state_.band.below(matrix.owned),
+           CloseNode{matrix.edges, state_.pressure, state_.wet, state_.band, state_.role});
 }
 
 }  // namespace wetout

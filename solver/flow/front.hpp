@@ -11,7 +11,9 @@ struct Surplus {
   double volume = 0;  ///< on dry nodes [m^3]
   Largest worst;      ///< in a node's own pore volumes
 
-  WETOUT_HD Surplus operator+(const Surplus& other) const { return {volume + other.volume, worst + other.worst}; }
+  WETOUT_HD Surplus operator+(const Surplus& other) const {
+    return {volume + other.volume, worst + other.worst};
+  }
 };
 
 /// Finds where the front stands at the end of a step. With `w` the integral of pressure over viscosity

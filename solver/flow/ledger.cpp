@@ -49,7 +49,9 @@ struct UntilFull {
 struct VentSums {
   double room = 0, inflow = 0;
 
-  WETOUT_HD VentSums operator+(const VentSums& other) const { return {room + other.room, inflow + other.inflow}; }
+  WETOUT_HD VentSums operator+(const VentSums& other) const {
+    return {room + other.room, inflow + other.inflow};
+  }
 };
 
 /// One vent's nodes, at the time `shift` after the step's end.
@@ -123,13 +125,16 @@ struct MoveResin {
 
 Flows measure_flows(const Communicator& comm, Executor& exec, const Network& network, const State& state) {
   const Operator& matrix = network.conductance;
-  return comm.combine(reduce(exec, state.band.below(matrix.owned), FlowAtNode{matrix.edges, state.role, state.pressure}));
+  return comm.combine(
+      reduce(exec, state.band.below(matrix.owned), FlowAtNode{matrix.edges, state.role, state.pressure}));
 }
 
-double remaining_until_full(const Communicator& comm, Executor& exec, const Model& model, const Network& network,
-                            const State& state, std::span<const double> w, double step) {
+double remaining_until_full(const Communicator& comm, Executor& exec, const Model& model,
+                            const Network& network, const State& state, std::span<const double> w,
+                            double step) {
   const Operator& matrix = network.conductance;
-  const Largest last = comm.combine(reduce(exec, matrix.unknowns(), UntilFull{state.total_w, w, state.pressure}));
+  const Largest last =
+      comm.combine(reduce(exec, matrix.unknowns(), UntilFull{state.total_w, w, state.pressure}));
   const double shift = std::isfinite(last.value) ? last.value : -step;
   if (model.vents.empty()) return shift;
 
@@ -143,10 +148,12 @@ double remaining_until_full(const Communicator& comm, Executor& exec, const Mode
   return shift + longest;
 }
 
-void commit(const Communicator& comm, Executor& exec, const Network& network, State& state, std::span<const double> w) {
+void commit(const Communicator& comm, Executor& exec, const Network& network, State& state,
+            std::span<const double> w) {
   const Operator& matrix = network.conductance;
   const Moved moved = comm.combine(
-      reduce(exec, matrix.owned, MoveResin{matrix, state.role, state.band, w, network.pores, state.room, state.total_w}));
+      reduce(exec, matrix.owned,
+             MoveResin{matrix, state.role, state.band, w, network.pores, state.room, state.total_w}));
   // What negative conductances draw from empty nodes was never there. It is taken off the resin vented,
   // which is where it goes in the long run, and until there is any, off the resin in the mold.
   state.vented = std::max(0.0, moved.lost - moved.debt);
@@ -155,8 +162,9 @@ void commit(const Communicator& comm, Executor& exec, const Network& network, St
 }
 
 double fill_vents(const Communicator& comm, Executor& exec, const Network& network, State& state) {
-  const double room = comm.combine(reduce(
-      exec, network.conductance.owned, FillVent{state.role, static_cast<float>(state.time), state.room, network.pores, state.arrival}));
+  const double room = comm.combine(
+      reduce(exec, network.conductance.owned,
+             FillVent{state.role, static_cast<float>(state.time), state.room, network.pores, state.arrival}));
   const double taken = std::min(room, state.vented);
   state.resin += taken;
   state.vented -= taken;

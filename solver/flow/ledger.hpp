@@ -24,11 +24,13 @@ Flows measure_flows(const Communicator& comm, Executor& exec, const Network& net
 /// nodes filled, and then each vent's own nodes, from all the resin that reaches that vent: one by one,
 /// a corner's would take a time that depends on nothing but the mesh.
 /// @param step  the step's duration over the viscosity
-double remaining_until_full(const Communicator& comm, Executor& exec, const Model& model, const Network& network,
-                            const State& state, std::span<const double> w, double step);
+double remaining_until_full(const Communicator& comm, Executor& exec, const Model& model,
+                            const Network& network, const State& state, std::span<const double> w,
+                            double step);
 
 /// Moves the resin: `room += K w`. Updates the state's `total_w`, `resin`, `vented` and `worst_misfill`.
-void commit(const Communicator& comm, Executor& exec, const Network& network, State& state, std::span<const double> w);
+void commit(const Communicator& comm, Executor& exec, const Network& network, State& state,
+            std::span<const double> w);
 
 /// At the end of a fill, tops up the vents' nodes out of the resin that the others let
 /// through. Returns the pore volume that this did not cover, which is the inside of a wide vent.

@@ -17,8 +17,8 @@ struct BothWays {
   }
 };
 
-Array<double> sum_pores(const Communicator& comm, Executor& exec, const Elements& elements, const IndexMap& nodes,
-                        std::vector<double> corner_pores) {
+Array<double> sum_pores(const Communicator& comm, Executor& exec, const Elements& elements,
+                        const IndexMap& nodes, std::vector<double> corner_pores) {
   std::vector<double> at_nodes(nodes.size());
   for (std::size_t k = 0; k < corner_pores.size(); ++k) at_nodes[elements.corners[k]] += corner_pores[k];
   Array<double> pores(exec, at_nodes);
@@ -27,7 +27,8 @@ Array<double> sum_pores(const Communicator& comm, Executor& exec, const Elements
 }
 
 /// Sends each crossing edge to the owners of its ends, whose ghosts the other ends become.
-EdgeList settle_crossing_edges(const Communicator& comm, IndexMap& nodes, const std::vector<EdgeList>& lists) {
+EdgeList settle_crossing_edges(const Communicator& comm, IndexMap& nodes,
+                               const std::vector<EdgeList>& lists) {
   std::vector<std::vector<Edge<GlobalIndex>>> by_rank(comm.size());
   for (const EdgeList& list : lists) {
     for (const Edge<GlobalIndex>& edge : list.crossing) {
@@ -43,7 +44,8 @@ EdgeList settle_crossing_edges(const Communicator& comm, IndexMap& nodes, const 
   nodes.set_ghosts(std::move(ends));
   EdgeList settled;
   for (const auto& edges : by_rank) {
-    for (const auto& [a, b, conductance] : edges) settled.inner.push_back({nodes.local(a), nodes.local(b), conductance});
+    for (const auto& [a, b, conductance] : edges)
+      settled.inner.push_back({nodes.local(a), nodes.local(b), conductance});
   }
   return settled;
 }

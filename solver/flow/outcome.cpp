@@ -21,7 +21,8 @@ void count_resin(const Communicator& comm, const Model& model, const Fields& fie
   for (Index node = 0; node < model.subdomain.owned(); ++node) {
     const int port = model.subdomain.node_labels[node];
     if (port == no_port) continue;
-    volumes[port] += port < count(model.gates) ? fields.room[node] + fields.pores[node] : std::max(0.0, -fields.room[node]);
+    volumes[port] += port < count(model.gates) ? fields.room[node] + fields.pores[node]
+                                               : std::max(0.0, -fields.room[node]);
   }
   comm.sum(volumes);
   outcome.gate_volumes.assign(volumes.begin(), volumes.begin() + count(model.gates));
@@ -45,12 +46,14 @@ struct Latest {
 Vec3 last_reached(const Communicator& comm, const Subdomain& subdomain, const Fields& fields) {
   Latest latest;
   for (Index node = 0; node < subdomain.owned(); ++node) {
-    latest = latest + Latest{fields.arrival[node], subdomain.mesh.node_ids[node], subdomain.mesh.points[node]};
+    latest =
+        latest + Latest{fields.arrival[node], subdomain.mesh.node_ids[node], subdomain.mesh.points[node]};
   }
   return comm.combine(latest).place;
 }
 
-std::vector<std::optional<double>> sensor_arrivals(const Communicator& comm, const Model& model, const Fields& fields) {
+std::vector<std::optional<double>> sensor_arrivals(const Communicator& comm, const Model& model,
+                                                   const Fields& fields) {
   std::unordered_multimap<Id, std::pair<int, double>> watched;
   for (int s = 0; s < count(model.sensors); ++s) {
     const Sensor& sensor = model.sensors[s];
@@ -58,7 +61,8 @@ std::vector<std::optional<double>> sensor_arrivals(const Communicator& comm, con
   }
   std::vector<double> times(model.sensors.size());
   for (Index node = 0; node < model.subdomain.owned() && !watched.empty(); ++node) {
-    for (auto [entry, end] = watched.equal_range(model.subdomain.mesh.node_ids[node]); entry != end; ++entry) {
+    for (auto [entry, end] = watched.equal_range(model.subdomain.mesh.node_ids[node]); entry != end;
+         ++entry) {
       times[entry->second.first] += entry->second.second * fields.arrival[node];
     }
   }
@@ -88,7 +92,8 @@ std::vector<DrySpot> dry_spots(const Communicator& comm, Fill& fill, const Field
   }
   std::vector<Part> mine;
   for (const auto& [region, part] : std::exchange(regions, {})) mine.push_back(part);
-  for (const std::vector<Part>& parts : comm.deliver(std::vector(comm.size(), mine))) std::ranges::for_each(parts, add);
+  for (const std::vector<Part>& parts : comm.deliver(std::vector(comm.size(), mine)))
+    std::ranges::for_each(parts, add);
 
   std::vector<DrySpot> spots;
   for (const auto& [region, part] : regions) {

@@ -19,7 +19,7 @@ struct Outcome {
   std::optional<double> time_to_99;
   double filled_fraction = 0;
   std::optional<Vec3> last_filled;
-  std::vector<DrySpot> dry_spots;  ///< where a stalled fill left off, the largest first
+  std::vector<DrySpot> dry_spots;                ///< where a stalled fill left off, the largest first
   double injected = 0, in_mold = 0, vented = 0;  ///< [m^3]
   std::vector<double> gate_volumes;              ///< negative for a gate that took resin back
   std::vector<double> vent_volumes;

@@ -68,7 +68,8 @@ std::vector<Triangle> cut_into_triangles(const Model& model, const IndexMap& nod
       for (int k = 0; k < 3; ++k) {
         triangle.nodes[k] = nodes.global(node(k));
         // An edge flipped across a line of gate or vent nodes would let resin pass it by.
-        const bool in_port = subdomain.node_labels[node(k + 1)] != no_port && subdomain.node_labels[node(k + 2)] != no_port;
+        const bool in_port =
+            subdomain.node_labels[node(k + 1)] != no_port && subdomain.node_labels[node(k + 2)] != no_port;
         triangle.twins[k] = in_port ? locked : Triangle::open;
       }
     }

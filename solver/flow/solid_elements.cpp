@@ -95,7 +95,8 @@ void add_solids(const Model& model, const IndexMap& nodes, ElementSums& sums) {
     const std::span<const Index> corners = mesh.elements.nodes(e);
     for (int i = 0; i < count(corners); ++i) {
       double& pores = sums.corner_pores[mesh.elements.offsets[e] + i];
-      for (int s = 0; s < count(rule); ++s) pores += fabric.porosity * std::abs(exact.volumes[s]) * rule[s].value[i];
+      for (int s = 0; s < count(rule); ++s)
+        pores += fabric.porosity * std::abs(exact.volumes[s]) * rule[s].value[i];
       for (int j = i + 1; j < count(corners); ++j) {
         const double conductance = matrix.conductance(i, j);
         if (conductance == 0 || corners[i] == corners[j]) continue;

@@ -81,11 +81,13 @@ struct MeasureNode {
 
   WETOUT_HD Extent operator()(Index node) const {
     const bool reachable = role[node] == Role::dry;
-    return {pores[node], role[node] == Role::gate ? pores[node] : 0, reachable ? pores[node] : 0, role[node] == Role::cut_off ? pores[node] : 0, reachable ? 1 : 0};
+    return {pores[node], role[node] == Role::gate ? pores[node] : 0, reachable ? pores[node] : 0,
+            role[node] == Role::cut_off ? pores[node] : 0, reachable ? 1 : 0};
   }
 };
 
-void cut_off_unfed(const Communicator& comm, Executor& exec, Operator& graph, Role searched, Array<Role>& role) {
+void cut_off_unfed(const Communicator& comm, Executor& exec, Operator& graph, Role searched,
+                   Array<Role>& role) {
   RowSet members(exec, graph.size());
   Array<GlobalIndex> keys(exec, graph.size());
   for_each(exec, graph.owned, SeedRegions{graph.edges, searched, role, members, keys});
@@ -122,7 +124,8 @@ State initial_state(const Communicator& comm, Executor& exec, const Model& model
   return state;
 }
 
-Extent measure_extent(const Communicator& comm, Executor& exec, const Network& network, const State& initial) {
+Extent measure_extent(const Communicator& comm, Executor& exec, const Network& network,
+                      const State& initial) {
   return comm.combine(reduce(exec, network.conductance.owned, MeasureNode{initial.role, network.pores}));
 }
 

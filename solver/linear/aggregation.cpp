@@ -3,13 +3,12 @@
 #include <cmath>
 
 #include "solver/linear/sparse_assembly.hpp"
-#include "solver/parallel/tune.hpp"
 
 namespace wetout {
 namespace {
 
 constexpr Index no_aggregate = -1;
-const float smoothing_weight_ = TUNE("PW", 0.85F);
+constexpr float smoothing_weight = 0.85F;  // about 4/3 over the largest eigenvalue of the scaled matrix
 
 // A row's key in the search for roots: one of these two, or in between while it is undecided.
 constexpr std::uint32_t covered = 0;
@@ -118,7 +117,8 @@ struct GatherRoundRoot {
   WETOUT_HD void operator()(Index row) const {
     if (root_of[row] != no_aggregate) return;
     for (const Index at : graph.edges.entries(row)) {
-      if (graph.joins_owned(at) && keys[graph.edges.columns[at]] == root) root_of[row] = graph.edges.columns[at];
+      if (graph.joins_owned(at) && keys[graph.edges.columns[at]] == root)
+        root_of[row] = graph.edges.columns[at];
     }
     if (keys[row] == root) root_of[row] = row;
   }
@@ -169,7 +169,6 @@ struct NumberAggregate {
 struct SmoothedIndicator {
   StrongGraph graph;
   std::span<const Index> aggregate;
-  float smoothing_weight = smoothing_weight_;
 
   template <class Add>
   WETOUT_HD void operator()(Index row, Add add) const {
@@ -223,7 +222,7 @@ Coarsening coarsen(const Communicator& comm, Executor& exec, Operator& matrix, f
   for_each(exec, owned, Unassign{root_of});
   add_aggregates(exec, graph, 0, root_of);
   // Random roots leave gaps, which would make their neighbours' aggregates too large.
-  add_aggregates(exec, graph, TUNE("FEW", 3), root_of);
+  add_aggregates(exec, graph, 3, root_of);
 
   Array<std::int64_t> numbers(exec, owned + 1);
   for_each(exec, owned, FlagRoot{root_of, numbers});

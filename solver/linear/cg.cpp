@@ -70,7 +70,8 @@ void ConjugateGradients::iterate(std::span<double> x) {
   matrix_.halo.forward(direction_);
   multiply_direction();
   sum_over_ranks(&scalars->pq);
-  reduce_into(exec_, rows, Descend{scalars, direction_, product_, weights_, x, residual_, preconditioner_->input()},
+  reduce_into(exec_, rows,
+              Descend{scalars, direction_, product_, weights_, x, residual_, preconditioner_->input()},
               &scalars->residual);
   for_each(exec_, 1, EndIteration{scalars, reported_.data()});
 }
@@ -110,8 +111,8 @@ int ConjugateGradients::solve(std::span<double> x, std::span<const double> sink,
                                " iterations. Look for nearly flat elements or extreme permeabilities.");
     }
     const int window = std::max(horizon, count(gains) / 5);
-    const bool error_is_small =
-        count(gains) >= window && std::accumulate(gains.end() - window, gains.end(), 0.0) <= tolerance.error_energy;
+    const bool error_is_small = count(gains) >= window && std::accumulate(gains.end() - window, gains.end(),
+                                                                          0.0) <= tolerance.error_energy;
     done = gains.back() <= 1e-40 * gains.front() || (error_is_small && residual_is_small());
   }
   matrix_.halo.forward(x);

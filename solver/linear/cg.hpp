@@ -24,7 +24,8 @@ class ConjugateGradients {
  public:
   /// The hierarchy must outlive the solver, and from now on its matrix must change only through it.
   /// @param weights  of the owned rows, for Tolerance::weighted_residual; may be empty
-  ConjugateGradients(const Communicator& comm, Executor& exec, Hierarchy& hierarchy, SolverOptions options, Array<float> weights = {});
+  ConjugateGradients(const Communicator& comm, Executor& exec, Hierarchy& hierarchy, SolverOptions options,
+                     Array<float> weights = {});
 
   /// Makes the rows in `wanted` the free ones, at a cost that follows the number that change.
   /// Returns the counts of all ranks.
@@ -37,7 +38,9 @@ class ConjugateGradients {
   struct ResidualSize {
     double squared = 0;
     Largest weighted;
-    WETOUT_HD ResidualSize operator+(const ResidualSize& other) const { return {squared + other.squared, weighted + other.weighted}; }
+    WETOUT_HD ResidualSize operator+(const ResidualSize& other) const {
+      return {squared + other.squared, weighted + other.weighted};
+    }
   };
   /// They stay in the executor's memory, so that on one rank an iteration needs nothing from the host.
   struct Scalars {

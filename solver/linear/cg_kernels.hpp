@@ -9,7 +9,9 @@ using Scalars = ConjugateGradients::Scalars;
 using ResidualSize = ConjugateGradients::ResidualSize;
 
 /// Zero once the residual has vanished, so that an iteration too many changes nothing.
-WETOUT_HD double ratio(double numerator, double denominator) { return denominator > 0 ? numerator / denominator : 0; }
+WETOUT_HD double ratio(double numerator, double denominator) {
+  return denominator > 0 ? numerator / denominator : 0;
+}
 
 struct StartResidual {
   OperatorView matrix;

@@ -7,7 +7,8 @@
 namespace wetout {
 
 inline void check_cusparse(cusparseStatus_t status) {
-  if (status != CUSPARSE_STATUS_SUCCESS) throw std::runtime_error(std::string("cuSPARSE failed: ") + cusparseGetErrorString(status));
+  if (status != CUSPARSE_STATUS_SUCCESS)
+    throw std::runtime_error(std::string("cuSPARSE failed: ") + cusparseGetErrorString(status));
 }
 
 }  // namespace wetout

@@ -17,9 +17,9 @@ class CusparseProduct {
     values_ = Array<double>(exec, csr.values);
     check_cusparse(cusparseCreate(&handle_));
     check_cusparse(cusparseSetStream(handle_, static_cast<cudaStream_t>(exec.launcher().stream)));
-    check_cusparse(cusparseCreateCsr(&matrix_, rows_, matrix.size(), count(values_), starts_.data(), columns_.data(),
-                            values_.data(), CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO,
-                            CUDA_R_64F));
+    check_cusparse(cusparseCreateCsr(&matrix_, rows_, matrix.size(), count(values_), starts_.data(),
+                                     columns_.data(), values_.data(), CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I,
+                                     CUSPARSE_INDEX_BASE_ZERO, CUDA_R_64F));
   }
   CusparseProduct(const CusparseProduct&) = delete;
   CusparseProduct& operator=(const CusparseProduct&) = delete;
@@ -37,8 +37,8 @@ class CusparseProduct {
     const double zero = 0;
     const auto call = [&](auto function, auto last) {
       // Unlike the default algorithm, this one gives the same bits every time.
-      check_cusparse(function(handle_, CUSPARSE_OPERATION_NON_TRANSPOSE, &one, matrix_, in, &zero, out, CUDA_R_64F,
-                     CUSPARSE_SPMV_CSR_ALG2, last));
+      check_cusparse(function(handle_, CUSPARSE_OPERATION_NON_TRANSPOSE, &one, matrix_, in, &zero, out,
+                              CUDA_R_64F, CUSPARSE_SPMV_CSR_ALG2, last));
     };
     if (scratch_.size() == 0) {
       std::size_t bytes = 0;
@@ -66,9 +66,8 @@ class CusparseProduct {
 MatrixProduct make_cusparse_product(Executor& exec, const Operator& matrix) {
   if (!exec.is_gpu()) throw std::logic_error("cuSPARSE needs a GPU.");
   if (matrix.owned == 0) return [](std::span<const double> /*x*/, std::span<double> /*y*/) {};
-  return [product = std::make_shared<CusparseProduct>(exec, matrix)](std::span<const double> x, std::span<double> y) {
-    product->multiply(x, y);
-  };
+  return [product = std::make_shared<CusparseProduct>(exec, matrix)](
+             std::span<const double> x, std::span<double> y) { product->multiply(x, y); };
 }
 
 }  // namespace wetout

@@ -17,7 +17,9 @@ struct Restrict {
   std::span<const float> residual;
   FirstSweep coarse;
 
-  [[nodiscard]] WETOUT_HD float part(Index row, Lane lane) const { return restrictor.dot(row, lane, residual); }
+  [[nodiscard]] WETOUT_HD float part(Index row, Lane lane) const {
+    return restrictor.dot(row, lane, residual);
+  }
   WETOUT_HD void finish(Index row, float sum) const { coarse(row, sum); }
 };
 
@@ -34,7 +36,8 @@ struct SolveDense {
 
   WETOUT_HD void operator()(Index row) const {
     double sum = 0;
-    for (std::size_t column = 0; column < b.size(); ++column) sum += inverse[column * b.size() + row] * b[column];
+    for (std::size_t column = 0; column < b.size(); ++column)
+      sum += inverse[column * b.size() + row] * b[column];
     y[row] = static_cast<float>(sum);
   }
 };

@@ -46,9 +46,11 @@ struct Batch {
     const Index length = matrix.lengths[row];
     for (Index first = lane.index * Size; first < length; first += lane.count * Size) {
       Batch batch;
-      for (int i = 0; i < Size; ++i) batch.columns[i] = first + i < length ? matrix.columns[matrix.position(row, first + i)] : -1;
+      for (int i = 0; i < Size; ++i)
+        batch.columns[i] = first + i < length ? matrix.columns[matrix.position(row, first + i)] : -1;
       const Values values = compute(batch);
-      for (int i = 0; i < Size && first + i < length; ++i) matrix.values[matrix.position(row, first + i)] = values[i];
+      for (int i = 0; i < Size && first + i < length; ++i)
+        matrix.values[matrix.position(row, first + i)] = values[i];
     }
   }
 
@@ -145,7 +147,8 @@ int lane_for_each_entry(const Sparse& matrix) {
 void update_smoother(Executor& exec, Level& level) {
   Operator& matrix = level.matrix;
   for_each(exec, matrix.changed.below(matrix.owned),
-           SetSmoother{matrix, matrix.free, level.leak, level.scale, level.b, level.x, level.y, level.smoother_weight()});
+           SetSmoother{matrix, matrix.free, level.leak, level.scale, level.b, level.x, level.y,
+                       level.smoother_weight()});
 }
 
 void update_coarse_level(Executor& exec, Level& fine, Level& coarse) {

@@ -1,18 +1,21 @@
 #include "solver/linear/hierarchy.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "solver/linear/aggregation.hpp"
 #include "solver/linear/galerkin.hpp"
 #include "solver/linear/sparse_product.hpp"
 #include "solver/parallel/kernels.hpp"
-#include "solver/parallel/tune.hpp"
 
 namespace wetout {
 namespace {
 
-const float strength_threshold = TUNE("THETA", 0.2F);
-const GlobalIndex most_rows_to_invert = TUNE("DENSE", 64);
+constexpr Index most_rows_to_invert = 100;
+
+/// Coarse rows have more edges, of more uneven strength, and a high threshold would leave many alone.
+float strength_threshold(std::size_t depth) { return 0.2F * std::pow(0.6F, static_cast<float>(depth)); }
+
 /// Whether to give every rank all of a level. That saves its exchanges, and lets aggregates cross ranks,
 /// without which coarsening stalls once each piece of a subdomain is down to a few rows.
 bool worth_replicating(GlobalIndex rows, GlobalIndex finer_rows, GlobalIndex finest_rows_of_a_rank) {
@@ -22,7 +25,7 @@ bool worth_replicating(GlobalIndex rows, GlobalIndex finer_rows, GlobalIndex fin
 
 struct CountForeign {
   SparseView matrix;
-  Index first, end;  ///< of the owned columns
+  Index first, end;        ///< of the owned columns
   std::span<Index> found;  ///< empty if only the count is wanted
   Index* total;
 
@@ -66,7 +69,8 @@ void localize(Executor& exec, Level& fine, IndexMap& aggregates) {
   for_each(exec, product.rows(), CountForeign{product, first, first + aggregates.owned(), {}, total.data()});
   Array<Index> found(exec, total.download_one(0));
   total.clear();
-  for_each(exec, product.rows(), CountForeign{product, first, first + aggregates.owned(), found, total.data()});
+  for_each(exec, product.rows(),
+           CountForeign{product, first, first + aggregates.owned(), found, total.data()});
   const std::vector<Index> foreign = found.download();
   aggregates.set_ghosts({foreign.begin(), foreign.end()});
 
@@ -80,12 +84,15 @@ bool add_level(const Communicator& comm, Executor& exec, std::deque<Level>& leve
   Level& fine = levels.back();
   Operator& matrix = fine.matrix;
   const GlobalIndex rows = comm.combine(GlobalIndex{matrix.owned});
-  const GlobalIndex finest_rows = comm.combine(GlobalIndex{levels.front().matrix.owned});
-  const auto barely_shrinks = [&](const Coarsening& step) { return 4 * step.aggregates.global_size() > 3 * rows; };
-  Coarsening step = coarsen(comm, exec, matrix, levels.size() > 1 ? TUNE("CTHETA", 0.15F) : strength_threshold);
+  fine.mean_rows = rows / comm.size();
+  const auto barely_shrinks = [&](const Coarsening& step) {
+    return 4 * step.aggregates.global_size() > 3 * rows;
+  };
+  Coarsening step = coarsen(comm, exec, matrix, strength_threshold(levels.size() - 1));
   if (barely_shrinks(step)) step = coarsen(comm, exec, matrix, 0);
   IndexMap& aggregates = step.aggregates;
-  const bool spread = comm.size() > 1 && !barely_shrinks(step) && !worth_replicating(aggregates.global_size(), rows, finest_rows / comm.size());
+  const bool spread = comm.size() > 1 && !barely_shrinks(step) &&
+                      !worth_replicating(aggregates.global_size(), rows, levels.front().mean_rows);
 
   fine.prolongator = std::move(step.prolongator);
   fine.prolongator.share_rows(comm, exec, matrix.halo);
@@ -98,9 +105,12 @@ bool add_level(const Communicator& comm, Executor& exec, std::deque<Level>& leve
   const auto first = static_cast<Index>(spread ? 0 : aggregates.first());
   const Rows computed{first, first + aggregates.owned()};
   fine.restrictor = transpose(exec, fine.prolongator, size, computed);
-  auto coarse_matrix = std::make_unique<Operator>(
-      exec, product_pattern(exec, fine.restrictor, fine.matrix_times_prolongator, computed, Unstored::result_diagonal),
-      spread ? aggregates.owned() : size, spread ? Exchange(comm, exec, aggregates.halo_routes(comm)) : Exchange());
+  auto coarse_matrix =
+      std::make_unique<Operator>(exec,
+                                 product_pattern(exec, fine.restrictor, fine.matrix_times_prolongator,
+                                                 computed, Unstored::result_diagonal),
+                                 spread ? aggregates.owned() : size,
+                                 spread ? Exchange(comm, exec, aggregates.halo_routes(comm)) : Exchange());
   coarse_matrix->ground = Array<float>(exec, size);
 
   Level& coarse = levels.emplace_back(exec, *coarse_matrix);
@@ -123,18 +133,19 @@ Hierarchy::Hierarchy(const Communicator& comm, Executor& exec, Operator& matrix)
   // From here on every rank builds the same levels by itself.
   const Communicator alone(MPI_COMM_SELF);
   while (levels_.back().matrix.size() > most_rows_to_invert) add_level(alone, exec, levels_);
-  if (TUNE("VERBOSE", 0) && comm.is_root()) for (auto& l : levels_) fprintf(stderr, "level %d stored %zu P %zu R %zu AP %zu\n", l.matrix.size(), l.matrix.edges.stored(), l.prolongator.stored(), l.restrictor.stored(), l.matrix_times_prolongator.stored());
 
   update_ = replay_if_alone(comm, exec, [this, &exec] {
     update_smoother(exec, levels_.front());
-    for (std::size_t fine = 0; fine + 1 < levels_.size(); ++fine) update_coarse_level(exec, levels_[fine], levels_[fine + 1]);
+    for (std::size_t fine = 0; fine + 1 < levels_.size(); ++fine)
+      update_coarse_level(exec, levels_[fine], levels_[fine + 1]);
   });
 }
 
 void Hierarchy::hold_all() {
   for (Level& level : levels_) {
     level.matrix.free.clear();
-    for (Array<float>* values : {&level.leak, &level.x, &level.y, &level.matrix_times_prolongator.values()}) values->clear();
+    for (Array<float>* values : {&level.leak, &level.x, &level.y, &level.matrix_times_prolongator.values()})
+      values->clear();
     if (!level.coarse_matrix) continue;
     level.matrix.edges.values().clear();
     level.matrix.ground.clear();

@@ -3,7 +3,6 @@
 #include <memory>
 
 #include "solver/linear/operator.hpp"
-#include "solver/parallel/tune.hpp"
 
 namespace wetout {
 
@@ -20,9 +19,13 @@ struct Level {
         y(exec, of.size()) {}
 
   /// Jacobi scaled by the rows' absolute sums converges for any weight under 2, on any symmetric matrix.
-  [[nodiscard]] float smoother_weight() const { return coarse_matrix ? TUNE("CWEIGHT", 1.9F) : TUNE("WEIGHT", 1.6F); }
+  [[nodiscard]] float smoother_weight() const { return coarse_matrix ? 1.9F : 1.6F; }
+
+  /// A coarse matrix is a little stiffer than the fine one, so its answer is a little too small.
+  static constexpr float coarse_gain = 1.15F;
 
   Operator& matrix;
+  GlobalIndex mean_rows = 0;                ///< of a rank
   std::unique_ptr<Operator> coarse_matrix;  ///< owns `matrix`, on all levels but the finest
 
   /// The rows that this rank computes from the finer level. They are the owned ones, but for the first

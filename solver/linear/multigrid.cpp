@@ -8,7 +8,10 @@ namespace {
 
 using namespace cycle;
 
-/// One V-cycle of smoothed aggregation, with a Jacobi sweep before and after each coarse correction.
+/// Below a level this large, the others cost so little beside it that going through them twice pays.
+constexpr GlobalIndex rows_worth_two_corrections = 500'000;
+
+/// One cycle of smoothed aggregation, with a Jacobi sweep before and after each coarse correction.
 class Multigrid final : public Preconditioner {
  public:
   Multigrid(Executor& exec, Hierarchy& hierarchy)
@@ -46,7 +49,8 @@ class Multigrid final : public Preconditioner {
     Level& coarse = levels_[depth + 1];
     Operator& matrix = fine.matrix;
     matrix.halo.forward(fine.x);
-    for_each_in_lanes(exec_, matrix.unknowns(), matrix.edges.lanes(), Residual{matrix, fine.b, fine.x, fine.y});
+    for_each_in_lanes(exec_, matrix.unknowns(), matrix.edges.lanes(),
+                      Residual{matrix, fine.b, fine.x, fine.y});
     matrix.halo.forward(fine.y);
     for_each_in_lanes(exec_, coarse.matrix.free.within(coarse.computed), fine.restrictor.lanes(),
                       Restrict{fine.restrictor, fine.y, first_sweep(coarse)});
@@ -59,11 +63,12 @@ class Multigrid final : public Preconditioner {
       for_each(exec_, coarse.matrix.unknowns(), SolveDense{inverse_, coarse.b, coarse.y});
     } else {
       correct(depth + 1);
-      if ((TUNE("W", 0) >> depth & 1) != 0) correct(depth + 1);
+      if (coarse.mean_rows >= rows_worth_two_corrections) correct(depth + 1);
       for_each_in_lanes(exec_, coarse.matrix.unknowns(), coarse.matrix.edges.lanes(), smoothing(coarse));
       coarse.matrix.halo.forward(coarse.y);
     }
-    for_each(exec_, matrix.free.all(), Prolong{fine.prolongator, coarse.y, depth == 0 ? TUNE("OVER0", 1.0F) : TUNE("OVER", 1.0F), fine.x});
+    for_each(exec_, matrix.free.all(),
+             Prolong{fine.prolongator, coarse.y, depth == 0 ? 1 : Level::coarse_gain, fine.x});
   }
 
   void invert_coarsest() {

@@ -2,22 +2,21 @@
 
 #include "solver/linear/sparse_product.hpp"
 #include "solver/parallel/kernels.hpp"
-#include "solver/parallel/tune.hpp"
 
 namespace wetout {
 namespace {
 
 // Heavy-ball sweeps carry a surplus several times further than Jacobi's but leave the answer rough, so
 // the last ones, and the first, are plain.
-const int sweeps = TUNE("SWEEPS", 12);
-const int smoothing_sweeps = TUNE("SMOOTHING", 2);
-const float momentum = TUNE("BETA", 0.6F);
-const float heavy_weight = 1.8F * (1 + momentum);
+constexpr int sweeps = 12;
+constexpr int smoothing_sweeps = 2;
+constexpr float momentum = 0.6F;
+constexpr float heavy_weight = 1.8F * (1 + momentum);
 constexpr float plain_weight = 1.3F;
-static_assert(true, "an even number of sweeps leaves the answer in the first array");
+static_assert(sweeps % 2 == 0, "the answer must end up in the first array");
 
-/// A coarse matrix is a little stiffer than the fine one, so its answer is a little too small.
-const float coarse_gain = TUNE("GAIN", 1.15F);
+/// The finest level is costly, and gains nothing from being swept further behind the sources than this.
+constexpr int finest_reach = 3;
 
 struct Copy {
   std::span<const float> from;
@@ -42,10 +41,10 @@ struct StartRow {
   std::span<const float> source, scale;
   std::span<float> e, other_e;
   SetView swept;
-  float gain;
 
   WETOUT_HD void operator()(Index row) const {
-    const float guess = coarse.empty() || scale[row] == 0 ? 0 : gain * prolongator.dot<4>(row, {}, coarse);
+    const float guess =
+        coarse.empty() || scale[row] == 0 ? 0 : Level::coarse_gain * prolongator.dot<4>(row, {}, coarse);
     e[row] = other_e[row] = guess;
     if (source[row] > 0 || (source[row] < 0 && guess > 0)) swept.insert(row);
   }
@@ -64,7 +63,8 @@ struct Sweep {
   WETOUT_HD void finish(Index row, float product) const {
     const float before = next[row];
     const float now = e[row];
-    const float after = larger(0.0F, now + weight * scale[row] * (source[row] - product) + inertia * (now - before));
+    const float after =
+        larger(0.0F, now + weight * scale[row] * (source[row] - product) + inertia * (now - before));
     next[row] = after;
     // A positive row calls on its neighbours, in two sweeps running so as to reach both sets.
     const bool starts_calling = calls[row] == 0 && after > 0 && (spread_behind || source[row] != 0);
@@ -74,14 +74,17 @@ struct Sweep {
   }
 };
 
+/// Does for a ghost what its owner's sweep does. That a ghost with no source is swept shows in its change.
 struct CallFromGhost {
   SparseView neighbours;
-  std::span<const float> e;
+  std::span<const float> source, e, before;
+  bool spread_behind;
   std::span<std::uint8_t> calls;
   SetView swept, swept_next;
 
   WETOUT_HD void operator()(Index ghost) const {
     if (e[ghost] == 0 || calls[ghost] != 0) return;
+    if (source[ghost] == 0 && !(spread_behind && e[ghost] != before[ghost])) return;
     calls[ghost] = 2;
     for (const Index at : neighbours.entries(ghost)) {
       swept.insert(neighbours.columns[at]);
@@ -110,7 +113,8 @@ Obstacle::Obstacle(const Communicator& comm, Executor& exec, Hierarchy& hierarch
     stage.scale = copy_of(exec, level.scale, 1 / level.smoother_weight());
     stage.source = Array<float>(exec, matrix.size());
     stage.calls = Array<std::uint8_t>(exec, matrix.size());
-    if (matrix.size() > matrix.owned) stage.ghost_neighbours = transpose(exec, matrix.edges, matrix.size(), {matrix.owned, matrix.size()});
+    if (matrix.size() > matrix.owned)
+      stage.ghost_neighbours = transpose(exec, matrix.edges, matrix.size(), {matrix.owned, matrix.size()});
     for (Array<float>& e : stage.e) e = Array<float>(exec, matrix.size());
     for (RowSet& swept : stage.swept) swept = RowSet(exec, matrix.size());
   }
@@ -136,21 +140,27 @@ void Obstacle::sweep_level(std::size_t depth) {
     view.edges.values = stage.values.data();
     view.ground = stage.ground.data();
   }
-  const std::span<const float> coarse = depth + 1 < stages_.size() ? stages_[depth + 1].e[0].span() : std::span<float>();
+  const std::span<const float> coarse =
+      depth + 1 < stages_.size() ? stages_[depth + 1].e[0].span() : std::span<float>();
   stage.swept[0].clear();
   stage.calls.clear();
   for_each(exec_, matrix.owned,
-           StartRow{levels_[depth].prolongator, coarse, stage.source, stage.scale, stage.e[0], stage.e[1], stage.swept[0], coarse_gain});
+           StartRow{levels_[depth].prolongator, coarse, stage.source, stage.scale, stage.e[0], stage.e[1],
+                    stage.swept[0]});
   stage.swept[1].assign(stage.swept[0]);
 
   for (int sweep = 0; sweep < sweeps; ++sweep) {
     const int from = sweep % 2;
     const bool heavy = sweep > 0 && sweep < sweeps - smoothing_sweeps;
+    const bool spread_behind = depth > 0 || sweep < finest_reach;
     matrix.halo.forward(stage.e[from]);
-    for_each(exec_, {matrix.owned, matrix.size()}, CallFromGhost{stage.ghost_neighbours, stage.e[from], stage.calls, stage.swept[0], stage.swept[1]});
+    for_each(exec_, {matrix.owned, matrix.size()},
+             CallFromGhost{stage.ghost_neighbours, stage.source, stage.e[from], stage.e[1 - from],
+                           spread_behind && sweep > 0, stage.calls, stage.swept[0], stage.swept[1]});
     for_each_in_lanes(exec_, stage.swept[from].below(matrix.owned), matrix.edges.lanes(),
                       Sweep{view, stage.source, stage.scale, stage.e[from], stage.e[1 - from],
-                            heavy ? heavy_weight : plain_weight, heavy ? momentum : 0, sweep < (depth == 0 ? TUNE("REACH0", 4) : TUNE("REACH", 12)), stage.calls, stage.swept[1 - from]});
+                            heavy ? heavy_weight : plain_weight, heavy ? momentum : 0, spread_behind,
+                            stage.calls, stage.swept[1 - from]});
   }
   matrix.halo.forward(stage.e[0]);
 }

@@ -63,7 +63,9 @@ struct OfferKey {
   Forest forest;
   std::span<GlobalIndex> keys;
 
-  WETOUT_HD void operator()(Index row) const { atomic_lower(keys[forest.root_of(row)], atomic_read(keys[row])); }
+  WETOUT_HD void operator()(Index row) const {
+    atomic_lower(keys[forest.root_of(row)], atomic_read(keys[row]));
+  }
 };
 
 struct TakeKey {

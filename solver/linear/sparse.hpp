@@ -54,7 +54,8 @@ struct SparseView {
       for (int i = 0; i < Batch; ++i) visit_entry(value[i], column[i]);
     }
 #else
-    for (std::ptrdiff_t at = position(row, lane.index); at < end; at += step) visit_entry(values[at], columns[at]);
+    for (std::ptrdiff_t at = position(row, lane.index); at < end; at += step)
+      visit_entry(values[at], columns[at]);
 #endif
   }
 
@@ -95,7 +96,9 @@ class Sparse {
   struct OnHost {
     std::vector<Index> slice_starts, lengths, columns;
     std::vector<float> values;
-    [[nodiscard]] SparseView view() { return {slice_starts.data(), lengths.data(), columns.data(), values.data()}; }
+    [[nodiscard]] SparseView view() {
+      return {slice_starts.data(), lengths.data(), columns.data(), values.data()};
+    }
   };
   [[nodiscard]] OnHost download() const;
 

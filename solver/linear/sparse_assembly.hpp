@@ -59,7 +59,8 @@ struct MergeTerms {
   WETOUT_HD void operator()(Index row) const {
     Term* own = terms.data() + starts[row];
     const Index size = counts[row];
-    for (Index gap = 1 + size / 8;; gap = (gap + 2) / 3) {  // Shell's sort: most rows are short, a hub's is not
+    for (Index gap = 1 + size / 8;;
+         gap = (gap + 2) / 3) {  // Shell's sort: most rows are short, a hub's is not
       for (Index next = gap; next < size; ++next) {
         const Term term = own[next];
         Index at = next;

@@ -85,7 +85,8 @@ struct Transposed {
 
 }  // namespace
 
-Sparse product_pattern(Executor& exec, const Sparse& left, const Sparse& right, Rows rows, Unstored unstored) {
+Sparse product_pattern(Executor& exec, const Sparse& left, const Sparse& right, Rows rows,
+                       Unstored unstored) {
   const Factors factors{left, right, unstored};
   Array<std::int64_t> starts(exec, left.rows() + 1);
   for_each(exec, rows, BoundRow{factors, starts});

@@ -74,7 +74,8 @@ void Communicator::Transfers::finish() {
 }
 
 void Communicator::broadcast_bytes(std::span<std::byte> bytes, int from) const {
-  in_pieces(bytes, [&](std::byte* data, int size) { call_and_wait(MPI_Ibcast, data, size, MPI_BYTE, from, comm_); });
+  in_pieces(bytes,
+            [&](std::byte* data, int size) { call_and_wait(MPI_Ibcast, data, size, MPI_BYTE, from, comm_); });
 }
 
 void Communicator::gather_bytes(std::span<std::byte> all) const {

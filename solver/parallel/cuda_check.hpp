@@ -7,7 +7,8 @@
 namespace wetout {
 
 inline void check_cuda(cudaError_t status) {
-  if (status != cudaSuccess) throw std::runtime_error(std::string("the GPU failed: ") + cudaGetErrorString(status));
+  if (status != cudaSuccess)
+    throw std::runtime_error(std::string("the GPU failed: ") + cudaGetErrorString(status));
 }
 
 }  // namespace wetout

@@ -92,7 +92,8 @@ void Exchange::transfer(Side& from, Side& to, std::size_t entry_size) {
 template <std::size_t Size>
 void Exchange::forward_words(void* values) {
   using T = Word<Size>;
-  for_each(*exec_, count(sent_.positions), Pack<T>{sent_.positions, static_cast<T*>(values), as<T>(sent_.buffer)});
+  for_each(*exec_, count(sent_.positions),
+           Pack<T>{sent_.positions, static_cast<T*>(values), as<T>(sent_.buffer)});
   transfer(sent_, received_, Size);
   for_each(*exec_, count(received_.positions),
            Unpack<T>{received_.positions, as<T>(received_.buffer), static_cast<T*>(values)});
@@ -106,7 +107,8 @@ void Exchange::forward(RowSet& set) {
   if (routes_.empty()) return;
   for_each(*exec_, count(sent_.positions), PackSet{sent_.positions, set, as<bool>(sent_.buffer)});
   transfer(sent_, received_, sizeof(bool));
-  for_each(*exec_, count(received_.positions), UnpackSet{received_.positions, as<bool>(received_.buffer), set});
+  for_each(*exec_, count(received_.positions),
+           UnpackSet{received_.positions, as<bool>(received_.buffer), set});
 }
 
 void Exchange::sum_back(std::span<double> values) {

@@ -5,6 +5,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "mesh/index.hpp"
 
@@ -68,7 +69,7 @@ std::unique_ptr<Executor> make_cpu_executor(int threads);
 std::unique_ptr<Executor> make_gpu_executor(int device);
 
 struct GpuSearch {
-  int count = 0;
+  std::vector<std::string> addresses;  ///< on the PCI bus, of each GPU that this process can use
   std::string why_none;
 };
 GpuSearch find_gpus();

@@ -1,3 +1,4 @@
+#include <array>
 #include <cstring>
 #include <limits>
 
@@ -27,7 +28,8 @@ class GpuExecutor final : public Executor {
     launcher_.gpu = true;
     launcher_.workers = properties.multiProcessorCount;
     launcher_.stream = stream_;
-    launcher_.partials = allocate(result_size * most_blocks_on_a_multiprocessor * launcher_.workers, Memory::own);
+    launcher_.partials =
+        allocate(result_size * most_blocks_on_a_multiprocessor * launcher_.workers, Memory::own);
     launcher_.finished = static_cast<unsigned*>(allocate(sizeof(unsigned), Memory::own));
     launcher_.result = allocate(result_size, Memory::shared);
   }
@@ -114,11 +116,17 @@ bool has_gpu_driver() {
 }
 
 GpuSearch find_gpus() {
-  if (!has_gpu_driver()) return {0, "no GPU was found, as no NVIDIA driver is installed"};
+  if (!has_gpu_driver()) return {{}, "no GPU was found, as no NVIDIA driver is installed"};
   int devices = 0;
   const cudaError_t status = cudaGetDeviceCount(&devices);
-  if (status == cudaSuccess) return {devices, ""};
-  return {0, std::string("no GPU was found: ") + cudaGetErrorString(status)};
+  if (status != cudaSuccess) return {{}, std::string("no GPU was found: ") + cudaGetErrorString(status)};
+  GpuSearch found;
+  for (int device = 0; device < devices; ++device) {
+    std::array<char, 32> address{};
+    check_cuda(cudaDeviceGetPCIBusId(address.data(), count(address), device));
+    found.addresses.emplace_back(address.data());
+  }
+  return found;
 }
 
 }  // namespace wetout

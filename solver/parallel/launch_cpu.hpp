@@ -48,7 +48,8 @@ void reduce(const Executor::Launcher& launcher, Rows rows, const Kernel& kernel,
   run_chunks(launcher.workers, count(partials), [&](Index chunk) {
     Result sum{};
     const Kernel copy = kernel;
-    chunks.visit(chunk, [&](Index row) __attribute__((always_inline)) { sum = sum + copy(row); });
+    chunks.visit(
+        chunk, [&](Index row) __attribute__((always_inline)) { sum = sum + copy(row); });
     partials[chunk] = sum;
   });
   *result = std::accumulate(partials.begin(), partials.end(), Result{});

@@ -116,7 +116,8 @@ void launch(const Executor::Launcher& launcher, Rows rows, int warps, Index slic
     check_cuda(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, Function, warps * slice_height, 0));
   }
   const Index slices = slices_for(rows.end) - rows.begin / slice_height;
-  const Index blocks = smaller((slices + slices_in_a_block - 1) / slices_in_a_block, resident * launcher.workers);
+  const Index blocks =
+      smaller((slices + slices_in_a_block - 1) / slices_in_a_block, resident * launcher.workers);
   Function<<<larger(blocks, 1), dim3(slice_height, warps), 0, static_cast<cudaStream_t>(launcher.stream)>>>(
       rows, arguments...);
   check_cuda(cudaGetLastError());

@@ -11,12 +11,27 @@
 namespace wetout {
 namespace {
 
-constexpr GlobalIndex fewest_nodes_for_a_gpu = 100'000;
+constexpr GlobalIndex fewest_nodes_for_a_gpu = 40'000;
+
+using HostName = std::array<char, MPI_MAX_PROCESSOR_NAME>;
+
+HostName host_name() {
+  HostName name{};
+  int length = 0;
+  MPI_Get_processor_name(name.data(), &length);
+  return name;
+}
 
 struct Seat {
-  std::array<char, MPI_MAX_PROCESSOR_NAME> host{};
+  HostName host = host_name();
   cpu_set_t cores{};
 };
+
+/// Whether two ranks have chosen the same GPU. Numbers would not tell: a launcher may show each its own as 0.
+bool any_is_shared(const Communicator& comm, const std::string& address) {
+  const std::size_t mine = std::hash<std::string>{}(host_name().data() + address);
+  return comm.any(std::ranges::count(comm.gather(mine), mine) > 1);
+}
 
 /// A container may see every core of its host and yet be allowed the time of only a few.
 int cores_in_quota() {
@@ -30,8 +45,6 @@ int cores_in_quota() {
 
 HostShare share_host(const Communicator& comm) {
   Seat mine;
-  int length = 0;
-  MPI_Get_processor_name(mine.host.data(), &length);
   sched_getaffinity(0, sizeof(mine.cores), &mine.cores);
 
   HostShare share;
@@ -55,18 +68,28 @@ HostShare share_host(const Communicator& comm) {
 void require_gpus(const Communicator& comm) {
   comm.fail_together([] {
     const GpuSearch gpus = find_gpus();
-    if (gpus.count == 0) throw InputError("--device gpu", gpus.why_none + ". Use --device cpu or auto.");
+    if (gpus.addresses.empty())
+      throw InputError("--device gpu", gpus.why_none + ". Use --device cpu or auto.");
   });
 }
 
 Placement place(const Communicator& comm, const HostShare& share, Device device, GlobalIndex nodes) {
   if (device == Device::cpu) return {make_cpu_executor(share.threads), ""};
-  if (device == Device::gpu) require_gpus(comm);
+  const bool is_open = device == Device::automatic;
+  if (!is_open) require_gpus(comm);
 
-  const bool too_small = device == Device::automatic && nodes < fewest_nodes_for_a_gpu && has_gpu_driver();
-  const GpuSearch gpus = too_small ? GpuSearch{0, "the mesh is too small to gain from a GPU"} : find_gpus();
-  if (!comm.any(gpus.count == 0)) return {make_gpu_executor(share.position % std::max(gpus.count, 1)), ""};
-  return {make_cpu_executor(share.threads), gpus.count == 0 ? gpus.why_none : "not every rank has a GPU"};
+  const bool too_small = is_open && nodes < fewest_nodes_for_a_gpu && has_gpu_driver();
+  const GpuSearch gpus = too_small ? GpuSearch{{}, "the mesh is too small to gain from a GPU"} : find_gpus();
+  if (comm.any(gpus.addresses.empty())) {
+    return {make_cpu_executor(share.threads),
+            gpus.addresses.empty() ? gpus.why_none : "not every rank has a GPU"};
+  }
+  const int mine = share.position % count(gpus.addresses);
+  if (is_open && any_is_shared(comm, gpus.addresses[mine])) {
+    return {make_cpu_executor(share.threads),
+            "ranks would share a GPU, which is slower; start one rank for each GPU"};
+  }
+  return {make_gpu_executor(mine), ""};
 }
 
 }  // namespace wetout

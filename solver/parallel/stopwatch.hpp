@@ -6,7 +6,9 @@ namespace wetout {
 class Stopwatch {
  public:
   /// Since it was made, or since the last lap.
-  [[nodiscard]] double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
+  [[nodiscard]] double seconds() const {
+    return std::chrono::duration<double>(Clock::now() - start_).count();
+  }
 
   /// Returns `seconds` and starts again.
   double lap() {

@@ -22,7 +22,9 @@ namespace {
 constexpr int no_fabric = -1;
 constexpr int no_resin = -2;  ///< in place of a port, for a node of no preform
 
-std::string in_words(Vec3 point) { return fmt::format("({:.6g}, {:.6g}, {:.6g}) m", point.x, point.y, point.z); }
+std::string in_words(Vec3 point) {
+  return fmt::format("({:.6g}, {:.6g}, {:.6g}) m", point.x, point.y, point.z);
+}
 
 void check_keys_suit(const CasePreform& preform, bool on_shells, bool on_solids) {
   const auto refuse_if = [](bool wrong, const std::string& place, const char* message) {
@@ -37,8 +39,10 @@ void check_keys_suit(const CasePreform& preform, bool on_shells, bool on_solids)
             "this preform is on shells, whose normal the mesh gives. Remove \"normal\".");
   refuse_if(on_solids && preform.permeabilities == 2, preform.place,
             "this preform is on solids, so its permeability is one value or three: K1, K2 and K3.");
-  refuse_if(on_solids && fabric.permeability[2] != fabric.permeability[1] && preform.normal_place.empty(), preform.place,
-            "this preform's K3 differs from K2, so it needs \"normal\", the direction of K3, such as [0, 0, 1].");
+  refuse_if(
+      on_solids && fabric.permeability[2] != fabric.permeability[1] && preform.normal_place.empty(),
+      preform.place,
+      "this preform's K3 differs from K2, so it needs \"normal\", the direction of K3, such as [0, 0, 1].");
 }
 
 /// Each element's preform.
@@ -46,8 +50,9 @@ std::vector<int> assign_fabrics(const Case& input, const Mesh& mesh) {
   const int top = mesh.dimension();
   if (top < 2) {
     throw InputError(input.preforms.front().place,
-                     input.mesh.name + " has no shells or solids for this preform. Mesh its surfaces or volumes; with "
-                                       "physical groups, Gmsh saves only the elements that are in one.");
+                     input.mesh.name +
+                         " has no shells or solids for this preform. Mesh its surfaces or volumes; with "
+                         "physical groups, Gmsh saves only the elements that are in one.");
   }
   std::vector<int> fabrics(mesh.elements.size(), no_fabric);
   for (int p = 0; p < count(input.preforms); ++p) {
@@ -55,12 +60,15 @@ std::vector<int> assign_fabrics(const Case& input, const Mesh& mesh) {
     std::array<bool, 4> dimensions{};
     if (on.groups.empty()) {
       dimensions[top] = true;
-      for (Index e = 0; e < mesh.elements.size(); ++e) fabrics[e] = mesh.elements.dimension(e) == top ? p : fabrics[e];
+      for (Index e = 0; e < mesh.elements.size(); ++e)
+        fabrics[e] = mesh.elements.dimension(e) == top ? p : fabrics[e];
     }
     for (const std::string& name : on.groups) {
       const Group& group = find_group(mesh, input.mesh.name, name, "this preform", on.place);
       if (group.dimension < 2) {
-        throw InputError(on.place, fmt::format("\"{}\" is a group of points or lines. A preform needs shells or solids.", name));
+        throw InputError(
+            on.place,
+            fmt::format("\"{}\" is a group of points or lines. A preform needs shells or solids.", name));
       }
       dimensions[group.dimension] = true;
       for (const Index e : group.elements) fabrics[e] = p;
@@ -70,11 +78,14 @@ std::vector<int> assign_fabrics(const Case& input, const Mesh& mesh) {
 
   for (Index e = 0; e < mesh.elements.size(); ++e) {
     if (fabrics[e] != no_fabric || mesh.elements.dimension(e) != top) continue;
-    const auto group = std::ranges::find_if(mesh.groups, [&](const Group& g) { return std::ranges::count(g.elements, e) > 0; });
-    throw InputError(input.preforms.front().place,
-                     fmt::format("no preform covers element {} of {}, at {}.\n  Add a preform{}, or put one with no \"on\" first.",
-                                 mesh.elements.ids[e], input.mesh.name, in_words(ElementGeometry(mesh, e).centre()),
-                                 group == mesh.groups.end() ? "" : " on \"" + group->label() + "\""));
+    const auto group = std::ranges::find_if(
+        mesh.groups, [&](const Group& g) { return std::ranges::count(g.elements, e) > 0; });
+    throw InputError(
+        input.preforms.front().place,
+        fmt::format(
+            "no preform covers element {} of {}, at {}.\n  Add a preform{}, or put one with no \"on\" first.",
+            mesh.elements.ids[e], input.mesh.name, in_words(ElementGeometry(mesh, e).centre()),
+            group == mesh.groups.end() ? "" : " on \"" + group->label() + "\""));
   }
   return fabrics;
 }
@@ -88,18 +99,20 @@ void check_directions(const Case& input, const LabelledMesh& mold) {
     if (direction == Vec3{} || mesh.elements.dimension(e) != 2) continue;
     const ElementGeometry element(mesh, e);
     for (const CornerTriple& corners : element.triangles()) {
-      if (norm(projected(direction, normalized(element.area_vector(corners)))) < 0.01) first_bad = std::min(first_bad, e);
+      if (norm(projected(direction, normalized(element.area_vector(corners)))) < 0.01)
+        first_bad = std::min(first_bad, e);
     }
   }
   if (first_bad == mesh.elements.size()) return;
-  throw InputError(input.preforms[mold.element_labels[first_bad]].direction_place,
-                   fmt::format("this direction is normal to element {} at {}, so it says nothing there.\n  Give that "
-                               "part a preform with a direction of its own.",
-                               mesh.elements.ids[first_bad], in_words(ElementGeometry(mesh, first_bad).centre())));
+  throw InputError(
+      input.preforms[mold.element_labels[first_bad]].direction_place,
+      fmt::format("this direction is normal to element {} at {}, so it says nothing there.\n  Give that "
+                  "part a preform with a direction of its own.",
+                  mesh.elements.ids[first_bad], in_words(ElementGeometry(mesh, first_bad).centre())));
 }
 
-std::vector<Index> nodes_of(const Case& input, const Mesh& mesh, std::span<const Index> carrying, const CasePort& port,
-                            bool is_gate, const std::string& user) {
+std::vector<Index> nodes_of(const Case& input, const Mesh& mesh, std::span<const Index> carrying,
+                            const CasePort& port, bool is_gate, const std::string& user) {
   std::vector<Index> nodes;
   for (const std::string& name : port.on.groups) {
     if (name == "boundary" && std::ranges::count(mesh.groups, name, &Group::name) == 0) {
@@ -108,8 +121,11 @@ std::vector<Index> nodes_of(const Case& input, const Mesh& mesh, std::span<const
     }
     const Group& group = find_group(mesh, input.mesh.name, name, user, port.on.place);
     if (is_gate && group.dimension == 0) {
-      throw InputError(port.on.place, fmt::format("{} is on \"{}\", which is single nodes: the fill time would depend on the "
-                                                  "mesh alone.\n  Mesh the gate as a hole or a patch of its real size.", user, name));
+      throw InputError(
+          port.on.place,
+          fmt::format("{} is on \"{}\", which is single nodes: the fill time would depend on the "
+                      "mesh alone.\n  Mesh the gate as a hole or a patch of its real size.",
+                      user, name));
     }
     for (const Index e : group.elements) std::ranges::copy(mesh.elements.nodes(e), std::back_inserter(nodes));
   }
@@ -138,14 +154,17 @@ std::vector<int> assign_ports(const Case& input, const Mesh& mesh, std::span<con
       has_own = has_own || labels[node] == p;
     }
     if (!has_own) {
-      throw InputError(ports[p].on.place, user + (touches ? " lies wholly on other gates or vents. Move or remove it."
-                                                          : " shares no node with any preform. Embed it in the mesh of the part."));
+      throw InputError(
+          ports[p].on.place,
+          user + (touches ? " lies wholly on other gates or vents. Move or remove it."
+                          : " shares no node with any preform. Embed it in the mesh of the part."));
     }
   }
   if (!input.vents.empty() && std::ranges::count(labels, no_port) == 0) {
-    throw InputError(input.vents.front().on.place,
-                     "every node is on a gate or a vent, so none is left for resin to flow through.\n  Put the vent on "
-                     "less of the part (on a solid, \"boundary\" is all its faces), or refine the mesh.");
+    throw InputError(
+        input.vents.front().on.place,
+        "every node is on a gate or a vent, so none is left for resin to flow through.\n  Put the vent on "
+        "less of the part (on a solid, \"boundary\" is all its faces), or refine the mesh.");
   }
   return labels;
 }
@@ -156,9 +175,11 @@ Sensor place_sensor(const Case& input, const LabelledMesh& mold, const CaseSenso
   const double allowed = 0.1 * ElementGeometry(mold.mesh, found.element).bounds().diagonal() +
                          input.preforms[mold.element_labels[found.element]].fabric.thickness;
   if (found.distance > std::min(allowed, 0.05 * mold.mesh.bounds().diagonal())) {
-    throw InputError(wanted.place, fmt::format("sensor \"{}\" at {} is {:.3g} m off the mesh, whose nearest point is {}.\n  Plain "
-                                               "numbers are metres, whatever the mesh's unit; or write \"120 40 6 mm\".",
-                                               wanted.name, in_words(wanted.at), found.distance, in_words(found.point)));
+    throw InputError(
+        wanted.place,
+        fmt::format("sensor \"{}\" at {} is {:.3g} m off the mesh, whose nearest point is {}.\n  Plain "
+                    "numbers are metres, whatever the mesh's unit; or write \"120 40 6 mm\".",
+                    wanted.name, in_words(wanted.at), found.distance, in_words(found.point)));
   }
   Sensor sensor{wanted.name, {}, {}};
   const std::span<const Index> corners = mold.mesh.elements.nodes(found.element);
@@ -172,7 +193,8 @@ Sensor place_sensor(const Case& input, const LabelledMesh& mold, const CaseSenso
 
 }  // namespace
 
-Case load_case(const Communicator& comm, const std::filesystem::path& path, const std::vector<std::string>& overrides) {
+Case load_case(const Communicator& comm, const std::filesystem::path& path,
+               const std::vector<std::string>& overrides) {
   constexpr std::streamsize largest = 16 << 20;
   std::string text;
   comm.fail_together([&] {
@@ -180,7 +202,8 @@ Case load_case(const Communicator& comm, const std::filesystem::path& path, cons
     std::ifstream file(path, std::ios::binary);
     for (char c = 0; std::ssize(text) <= largest && file.get(c);) text += c;
     if (std::ssize(text) > largest) throw InputError(path.string(), "at over 16 MB, this is no case file.");
-    if (!file.eof()) throw InputError(path.string(), fmt::format("the case file cannot be read: {}.", std::strerror(errno)));
+    if (!file.eof())
+      throw InputError(path.string(), fmt::format("the case file cannot be read: {}.", std::strerror(errno)));
   });
   comm.broadcast(text);
   return parse_case(text, path, overrides);
@@ -197,9 +220,11 @@ WholeMold lay_case_on_mesh(const Case& input, Mesh mesh) {
   const std::vector<int> ports = assign_ports(input, mesh, carrying, ordered.old_node);
   mesh = {};
 
-  WholeMold mold{{std::move(ordered.mesh), select(fabrics, ordered.old_element), select(ports, ordered.old_node)}, {}};
+  WholeMold mold{
+      {std::move(ordered.mesh), select(fabrics, ordered.old_element), select(ports, ordered.old_node)}, {}};
   check_directions(input, mold.mesh);
-  for (const CaseSensor& sensor : input.sensors) mold.sensors.push_back(place_sensor(input, mold.mesh, sensor));
+  for (const CaseSensor& sensor : input.sensors)
+    mold.sensors.push_back(place_sensor(input, mold.mesh, sensor));
   return mold;
 }
 
@@ -222,7 +247,8 @@ Model distribute_model(const Communicator& comm, const Case& input, WholeMold mo
 
   std::vector<int> rank_of_node;
   if (comm.is_root() && comm.size() > 1) {
-    rank_of_node = partition_for_fill(mold.mesh, model.fabrics, count(model.gates), std::vector(comm.size(), 1.0));
+    rank_of_node =
+        partition_for_fill(mold.mesh, model.fabrics, count(model.gates), std::vector(comm.size(), 1.0));
   }
   model.subdomain = distribute(comm, std::move(mold.mesh), rank_of_node);
   return model;

@@ -5,7 +5,8 @@
 namespace wetout {
 
 /// Reads a case file on the root and parses it on every rank. Collective; throws InputError on all.
-Case load_case(const Communicator& comm, const std::filesystem::path& path, const std::vector<std::string>& overrides);
+Case load_case(const Communicator& comm, const std::filesystem::path& path,
+               const std::vector<std::string>& overrides);
 
 /// A case laid on its mesh, before that is partitioned.
 struct WholeMold {

@@ -24,7 +24,7 @@ struct Selection {
 struct CasePreform {
   Selection on;  ///< no groups means all solids, or all shells if there are none
   Fabric fabric;
-  int permeabilities = 1;  ///< how many were given
+  int permeabilities = 1;                                             ///< how many were given
   std::string place, thickness_place, direction_place, normal_place;  ///< empty for a key that is absent
 };
 
@@ -57,6 +57,7 @@ struct Case {
 /// Throws InputError.
 /// @param path       of the file that `text` came from; the mesh is looked for beside it
 /// @param overrides  as given to --set
-Case parse_case(std::string_view text, const std::filesystem::path& path, const std::vector<std::string>& overrides);
+Case parse_case(std::string_view text, const std::filesystem::path& path,
+                const std::vector<std::string>& overrides);
 
 }  // namespace wetout

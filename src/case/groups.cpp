@@ -27,21 +27,25 @@ std::vector<const Group*> groups_called(const Mesh& mesh, const std::string& nam
 const Group& find_group(const Mesh& mesh, const std::string& mesh_name, const std::string& name,
                         const std::string& user, const std::string& place) {
   const auto number_of = [](const Group& group) { return std::to_string(group.number); };
-  std::vector<const Group*> found = groups_called(mesh, name, [](const Group& group) { return group.label(); });
+  std::vector<const Group*> found =
+      groups_called(mesh, name, [](const Group& group) { return group.label(); });
   if (found.empty()) found = groups_called(mesh, name, number_of);
   if (found.size() == 1) return *found.front();
 
   std::vector<std::string> choices;
   if (found.size() > 1) {
     for (const Group* group : found) choices.push_back('"' + with_dimension(*group, number_of(*group)) + '"');
-    throw InputError(place, fmt::format("{} is on \"{}\", and {} has {} groups called that.\n  Say which: {}.", user,
-                                        name, mesh_name, found.size(), list_of(choices)));
+    throw InputError(
+        place, fmt::format("{} is on \"{}\", and {} has {} groups called that.\n  Say which: {}.", user, name,
+                           mesh_name, found.size(), list_of(choices)));
   }
   for (const Group& group : mesh.groups) choices.push_back(group.label());
-  throw InputError(place, fmt::format("{} is on \"{}\", which {} does not have.\n  {}", user, name, mesh_name,
-                                      choices.empty() ? "It has no groups. Define physical groups in Gmsh; in format "
-                                                        "2.2, also switch \"Save all elements\" off."
-                                                      : "Its groups are: " + list_of(choices) + "." + did_you_mean(name, choices)));
+  throw InputError(
+      place, fmt::format("{} is on \"{}\", which {} does not have.\n  {}", user, name, mesh_name,
+                         choices.empty()
+                             ? "It has no groups. Define physical groups in Gmsh; in format "
+                               "2.2, also switch \"Save all elements\" off."
+                             : "Its groups are: " + list_of(choices) + "." + did_you_mean(name, choices)));
 }
 
 }  // namespace wetout

@@ -15,7 +15,9 @@ namespace {
 
 std::string trimmed(std::string_view text) {
   const std::size_t first = text.find_first_not_of(' ');
-  return first == std::string_view::npos ? "" : std::string(text.substr(first, text.find_last_not_of(' ') - first + 1));
+  return first == std::string_view::npos
+             ? ""
+             : std::string(text.substr(first, text.find_last_not_of(' ') - first + 1));
 }
 
 /// "a.b[0].c" gives a, b, [0], c. Quotes keep a name with dots in it whole.
@@ -73,7 +75,8 @@ class Override {
   [[noreturn]] void fail(const std::string& message) const { throw InputError(place_, message); }
 
   toml::array& list(toml::node& node, std::size_t part) const {
-    if (!node.is_array()) fail(fmt::format("\"{}\" is a single value in the case. Set it whole.", path_[part - 1]));
+    if (!node.is_array())
+      fail(fmt::format("\"{}\" is a single value in the case. Set it whole.", path_[part - 1]));
     return *node.as_array();
   }
 
@@ -84,7 +87,8 @@ class Override {
       std::size_t index = items.size();
       const char* end = std::from_chars(wanted.data() + 1, wanted.data() + wanted.size(), index).ptr;
       if (std::string_view(end) != "]" || index >= items.size()) {
-        fail(fmt::format("\"{}\" has no entry {}. It has {}, counted from 0.", list_name, wanted, items.size()));
+        fail(fmt::format("\"{}\" has no entry {}. It has {}, counted from 0.", list_name, wanted,
+                         items.size()));
       }
       return static_cast<std::ptrdiff_t>(index);
     }
@@ -96,8 +100,9 @@ class Override {
     const auto matches = std::ranges::count(names, wanted);
     if (matches == 1) return std::ranges::find(names, wanted) - names.begin();
     std::erase(names, "");
-    fail(fmt::format("{} {} is called \"{}\".{}\n  {}{}[0] is the first.", matches == 0 ? "no" : "more than one",
-                     list_name, wanted, matches == 0 ? did_you_mean(wanted, names) : "",
+    fail(fmt::format("{} {} is called \"{}\".{}\n  {}{}[0] is the first.",
+                     matches == 0 ? "no" : "more than one", list_name, wanted,
+                     matches == 0 ? did_you_mean(wanted, names) : "",
                      names.empty() ? "" : "The names are: " + list_of(names) + ". ", list_name));
   }
 
@@ -108,6 +113,8 @@ class Override {
 
 }  // namespace
 
-void apply_override(toml::table& document, const std::string& assignment) { Override(assignment).apply(document); }
+void apply_override(toml::table& document, const std::string& assignment) {
+  Override(assignment).apply(document);
+}
 
 }  // namespace wetout

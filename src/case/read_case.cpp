@@ -53,11 +53,12 @@ CasePreform read_preform(Table& table) {
   if (const std::optional<Value> on = table.find("on")) preform.on = {on->names(), on->place()};
 
   Fabric& fabric = preform.fabric;
-  const std::vector<double> k =
-      table.need("permeability", "one value in m^2, or a list of K1, K2 and K3").numbers(quantities::permeability, 1, 3);
+  const std::vector<double> k = table.need("permeability", "one value in m^2, or a list of K1, K2 and K3")
+                                    .numbers(quantities::permeability, 1, 3);
   preform.permeabilities = count(k);
   fabric.permeability = {k[0], k[std::min(1, count(k) - 1)], k.back()};
-  fabric.porosity = table.need("porosity", "the share of the volume that resin fills").number(quantities::porosity);
+  fabric.porosity =
+      table.need("porosity", "the share of the volume that resin fills").number(quantities::porosity);
   if (std::optional<Value> thickness = table.find("thickness")) {
     fabric.thickness = thickness->number(quantities::thickness);
     preform.thickness_place = thickness->place();
@@ -69,9 +70,11 @@ CasePreform read_preform(Table& table) {
   }
   const bool anisotropic = fabric.permeability[0] != fabric.permeability[1];
   if (anisotropic || table.find("direction")) {
-    Value direction = table.need("direction", "K1 and K2 differ, so say which way K1 lies, such as [1, 0, 0]");
+    Value direction =
+        table.need("direction", "K1 and K2 differ, so say which way K1 lies, such as [1, 0, 0]");
     const Vec3 vector = projected(direction.direction(), fabric.normal);
-    if (anisotropic && norm(vector) < 1e-3) direction.fail("It lies along the normal, and K1 lies across that.");
+    if (anisotropic && norm(vector) < 1e-3)
+      direction.fail("It lies along the normal, and K1 lies across that.");
     if (anisotropic) fabric.direction = normalized(vector);
     preform.direction_place = direction.place();
   }
@@ -101,13 +104,16 @@ double read_air_pressure(Table& mold, const std::vector<PortEntry>& vents, Press
   if (vents.empty()) {
     Value value = mold.need("air_pressure", "the case has no [[vent]], so add one, or give \"vacuum\" here");
     if (pressures.read(value) == 0) return 0;
-    value.fail("With no vent the air is compressed, which wetout does not model. Add a [[vent]], or give \"vacuum\".");
+    value.fail(
+        "With no vent the air is compressed, which wetout does not model. Add a [[vent]], or give "
+        "\"vacuum\".");
   }
   const double air = vents.front().port.port.pressure;
   const auto differs = [air](double other) { return std::abs(other - air) > 1e-9 * air; };
   for (const PortEntry& vent : vents) {
     if (differs(vent.port.port.pressure)) {
-      vent.pressure.fail(fmt::format("The first vent is at {:g} Pa, and wetout does not model vents at different pressures.", air));
+      vent.pressure.fail(fmt::format(
+          "The first vent is at {:g} Pa, and wetout does not model vents at different pressures.", air));
     }
   }
   if (std::optional<Value> value = mold.find("air_pressure"); value && differs(pressures.read(*value))) {
@@ -121,7 +127,8 @@ void read_process(Table& root, Case& result) {
   Pressures pressures;
   if (std::optional<Value> ambient = mold.find("ambient")) {
     pressures.ambient = pressures.read(*ambient);
-    if (pressures.uses_gauge) ambient->fail("It is what gauge pressures start from, so give it as an absolute one.");
+    if (pressures.uses_gauge)
+      ambient->fail("It is what gauge pressures start from, so give it as an absolute one.");
   }
   const std::vector<PortEntry> gates = read_ports(root, "gate", pressures);
   if (gates.empty()) root.fail("the case has no gate. Add a [[gate]] with \"on\" and \"pressure\".");
@@ -130,12 +137,16 @@ void read_process(Table& root, Case& result) {
 
   for (const auto& [gate, value, unit] : gates) {
     if (pressures.uses_gauge && (unit.name == "bar" || unit.name == "psi")) {
-      value.fail(fmt::format("The case also uses ambient or gauge pressures, so say which this is: {0}g for gauge, {0}a for absolute.", unit.name));
+      value.fail(
+          fmt::format("The case also uses ambient or gauge pressures, so say which this is: {0}g for gauge, "
+                      "{0}a for absolute.",
+                      unit.name));
     }
     if (gate.port.pressure < result.air_pressure + least_driving_pressure) {
-      value.fail(fmt::format("That is {:g} Pa and {} is at {:g} Pa, so gate \"{}\" would drive no resin in.\n  Pressures "
-                             "are absolute, and a plain number is in Pa; for a gauge's reading write \"2 barg\".",
-                             gate.port.pressure, vents.empty() ? "the air" : "the vent", result.air_pressure, gate.port.name));
+      value.fail(fmt::format(
+          "That is {:g} Pa and {} is at {:g} Pa, so gate \"{}\" would drive no resin in.\n  Pressures "
+          "are absolute, and a plain number is in Pa; for a gauge's reading write \"2 barg\".",
+          gate.port.pressure, vents.empty() ? "the air" : "the vent", result.air_pressure, gate.port.name));
     }
     result.gates.push_back(gate);
   }
@@ -146,7 +157,8 @@ void read_sensors(Table& root, Case& result) {
   Names names;
   for (Table& table : root.list("sensor", {"name", "at"})) {
     Value at = table.need("at", "its place, such as \"120 40 6 mm\"");
-    result.sensors.push_back({names.read(table, table.need("name", "it is reported by that").text()), at.point(), at.place()});
+    result.sensors.push_back(
+        {names.read(table, table.need("name", "it is reported by that").text()), at.point(), at.place()});
   }
 }
 
@@ -156,7 +168,8 @@ void read_options(Table& root, Case& result) {
     result.run.end_time = end->number(quantities::time);
     if (result.run.end_time == 0) end->fail("It must be after the start.");
   }
-  if (auto tolerance = run.find("dry_spot_tolerance")) result.run.dry_spot_tolerance = tolerance->number(quantities::fraction);
+  if (auto tolerance = run.find("dry_spot_tolerance"))
+    result.run.dry_spot_tolerance = tolerance->number(quantities::fraction);
   if (auto steps = run.find("steps")) result.run.steps = static_cast<int>(steps->whole_number(10, 100'000));
 
   if (std::optional<Value> times = root.section("output", {"times"}).find("times")) {
@@ -184,15 +197,18 @@ toml::table parse_toml(std::string_view text, const std::string& name) {
   try {
     return toml::parse(text, name);
   } catch (const toml::parse_error& error) {
-    throw InputError(fmt::format("{}:{}", name, error.source().begin.line),
-                     fmt::format("this is not valid TOML. {}.\n  Texts, and numbers with a unit, go in straight quotes: "
-                                 "\"3 mm\". The file must be UTF-8.", error.description()));
+    throw InputError(
+        fmt::format("{}:{}", name, error.source().begin.line),
+        fmt::format("this is not valid TOML. {}.\n  Texts, and numbers with a unit, go in straight quotes: "
+                    "\"3 mm\". The file must be UTF-8.",
+                    error.description()));
   }
 }
 
 /// toml++ would sort the sections by name, and print 0.1 with 17 digits.
 std::string print_case(const toml::table& document, const std::vector<std::string>& sections) {
-  std::string text = fmt::format("# The case as wetout understood it, in SI units.\nformat = {}\n", case_format);
+  std::string text =
+      fmt::format("# The case as wetout understood it, in SI units.\nformat = {}\n", case_format);
   const auto print_table = [&](const toml::table& table, const std::string& header) {
     if (!table.empty()) text += "\n" + header + "\n";
     for (const auto& [key, value] : table) text += fmt::format("{} = {}\n", key.str(), to_toml(value));
@@ -208,25 +224,30 @@ std::string print_case(const toml::table& document, const std::vector<std::strin
 
 }  // namespace
 
-Case parse_case(std::string_view text, const std::filesystem::path& path, const std::vector<std::string>& overrides) {
+Case parse_case(std::string_view text, const std::filesystem::path& path,
+                const std::vector<std::string>& overrides) {
   toml::table document = parse_toml(text, path.string());
   for (const std::string& assignment : overrides) apply_override(document, assignment);
   if (document.contains("format") && document["format"].value_or(0) != case_format) {
     Value(document, "format").fail(fmt::format("This wetout reads format {}.", case_format));
   }
-  const std::vector<std::string> sections{"format", "mesh", "resin", "mold", "preform", "gate",
-                                          "vent", "sensor", "run", "output", "solver"};
+  const std::vector<std::string> sections{"format", "mesh",   "resin", "mold",   "preform", "gate",
+                                          "vent",   "sensor", "run",   "output", "solver"};
   Table root(document, "a case", path.string() + ":1", sections);
 
   Case result;
   result.mesh = read_mesh_source(root, path.parent_path());
-  result.viscosity = root.section("resin", {"viscosity"}).need("viscosity", "such as \"100 cP\"").number(quantities::viscosity);
+  result.viscosity = root.section("resin", {"viscosity"})
+                         .need("viscosity", "such as \"100 cP\"")
+                         .number(quantities::viscosity);
   Names names;
-  for (Table& table : root.list("preform", {"name", "on", "permeability", "direction", "normal", "porosity", "thickness"})) {
+  for (Table& table :
+       root.list("preform", {"name", "on", "permeability", "direction", "normal", "porosity", "thickness"})) {
     names.read(table, "");
     result.preforms.push_back(read_preform(table));
   }
-  if (result.preforms.empty()) root.fail("the case has no preform. Add a [[preform]] with \"permeability\" and \"porosity\".");
+  if (result.preforms.empty())
+    root.fail("the case has no preform. Add a [[preform]] with \"permeability\" and \"porosity\".");
   read_process(root, result);
   read_sensors(root, result);
   read_options(root, result);

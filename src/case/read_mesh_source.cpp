@@ -10,30 +10,37 @@
 namespace wetout {
 namespace {
 
-const std::vector<std::string> shape_keys{"shape", "size", "radius", "hole_radius", "height", "cells", "element"};
+const std::vector<std::string> shape_keys{"shape",  "size",  "radius", "hole_radius",
+                                          "height", "cells", "element"};
 
 /// A part of this size is almost surely one in another unit.
 void check_scale(const Mesh& mesh, const Unit& unit, const std::string& name, const std::string& place) {
   const double across = mesh.bounds().diagonal();
   if (across <= quantities::length.most && (across >= 2e-3 || unit.name == "um")) return;
-  throw InputError(place, fmt::format("with unit = \"{}\", {} is {:.4g} m across, which no mold is. Its coordinates "
-                                      "span {:.4g}: give the unit that they are in.",
-                                      unit.name, name, across, across / unit.in_si));
+  throw InputError(place,
+                   fmt::format("with unit = \"{}\", {} is {:.4g} m across, which no mold is. Its coordinates "
+                               "span {:.4g}: give the unit that they are in.",
+                               unit.name, name, across, across / unit.in_si));
 }
 
 MeshSource read_file_source(Table& table, Value file, const std::filesystem::path& folder) {
-  for (const std::string& key : shape_keys) table.forbid(key, "It is for built-in shapes, and the mesh is a file.");
-  const Value unit = table.need("unit", R"(mesh files do not say theirs, so give "m", "mm" or "in", for example)");
+  for (const std::string& key : shape_keys)
+    table.forbid(key, "It is for built-in shapes, and the mesh is a file.");
+  const Value unit =
+      table.need("unit", R"(mesh files do not say theirs, so give "m", "mm" or "in", for example)");
   std::string typed = file.text();
   std::ranges::replace(typed, '\\', '/');
   const std::filesystem::path path = folder / typed;
   file.rewrite(std::filesystem::absolute(path).lexically_normal().string());
 
-  return {typed, [=, unit = unit.unit(quantities::length), unit_place = unit.place(), file_place = file.place()] {
+  return {typed,
+          [=, unit = unit.unit(quantities::length), unit_place = unit.place(), file_place = file.place()] {
             std::error_code error;
             if (!std::filesystem::is_regular_file(path, error)) {
-              throw InputError(file_place, fmt::format("there is no mesh file {}. A relative path starts from the "
-                                                       "case file's folder.", path.string()));
+              throw InputError(file_place,
+                               fmt::format("there is no mesh file {}. A relative path starts from the "
+                                           "case file's folder.",
+                                           path.string()));
             }
             Mesh mesh = read_gmsh(path);
             if (unit.in_si != 1) {
@@ -45,8 +52,8 @@ MeshSource read_file_source(Table& table, Value file, const std::filesystem::pat
 }
 
 Kind read_element(Table& table, bool solid) {
-  const std::vector<Kind> kinds =
-      solid ? std::vector{Kind::hex, Kind::wedge, Kind::tet, Kind::pyramid} : std::vector{Kind::triangle, Kind::quad};
+  const std::vector<Kind> kinds = solid ? std::vector{Kind::hex, Kind::wedge, Kind::tet, Kind::pyramid}
+                                        : std::vector{Kind::triangle, Kind::quad};
   std::vector<std::string> names;
   for (const Kind kind : kinds) names.emplace_back(traits(kind).name);
   const std::optional<Value> element = table.find("element");
@@ -54,11 +61,13 @@ Kind read_element(Table& table, bool solid) {
 }
 
 CellCounts read_cells(Table& table, bool solid, bool disc) {
-  const Value value = table.need("cells", disc ? "how many there are outward, around and, with a height, upward"
-                                               : "how many there are along each side, such as [100, 50]");
+  const Value value =
+      table.need("cells", disc ? "how many there are outward, around and, with a height, upward"
+                               : "how many there are along each side, such as [100, 50]");
   std::vector<Index> cells = value.counts(solid ? 3 : 2);
   cells.resize(3, 1);
-  if (1.0 * cells[0] * cells[1] * cells[2] > 2e8) value.fail("A built-in shape has at most 200 million cells.");
+  if (1.0 * cells[0] * cells[1] * cells[2] > 2e8)
+    value.fail("A built-in shape has at most 200 million cells.");
   if (disc && cells[1] < 3) value.fail("A disc needs at least 3 cells around.");
   return {cells[0], cells[1], cells[2]};
 }
@@ -67,20 +76,22 @@ MeshSource read_disc(Table& table) {
   table.forbid("size", "A disc has a radius and a hole_radius.");
   Value hole = table.need("hole_radius", "that of the hole in the disc's middle");
   std::optional<Value> height = table.find("height");
-  const DiscSize size{hole.number(quantities::length), table.need("radius", "that of the disc").number(quantities::length),
+  const DiscSize size{hole.number(quantities::length),
+                      table.need("radius", "that of the disc").number(quantities::length),
                       height ? height->number(quantities::length) : 0};
   if (size.hole_radius >= size.radius) hole.fail("It must be less than the radius.");
-  return {"the disc", [size, cells = read_cells(table, size.height > 0, true), kind = read_element(table, size.height > 0)] {
-            return make_disc(size, cells, kind);
-          }};
+  return {"the disc", [size, cells = read_cells(table, size.height > 0, true),
+                       kind = read_element(table, size.height > 0)] { return make_disc(size, cells, kind); }};
 }
 
 MeshSource read_box(Table& table, bool solid) {
   for (const char* key : {"radius", "hole_radius", "height"}) table.forbid(key, "It is for a disc.");
   const int sides = solid ? 3 : 2;
-  std::vector<double> size = table.need("size", "the lengths of its sides").numbers(quantities::length, sides, sides);
+  std::vector<double> size =
+      table.need("size", "the lengths of its sides").numbers(quantities::length, sides, sides);
   size.resize(3);
-  return {solid ? "the block" : "the plate", [size, cells = read_cells(table, solid, false), kind = read_element(table, solid)] {
+  return {solid ? "the block" : "the plate",
+          [size, cells = read_cells(table, solid, false), kind = read_element(table, solid)] {
             return make_box({size[0], size[1], size[2]}, cells, kind);
           }};
 }

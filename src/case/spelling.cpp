@@ -37,8 +37,9 @@ std::string did_you_mean(std::string_view word, const std::vector<std::string>& 
 std::string list_of(const std::vector<std::string>& choices) {
   constexpr std::ptrdiff_t most = 40;
   const std::ptrdiff_t shown = std::min(most, std::ssize(choices));
-  return fmt::format("{}{}", fmt::join(choices.begin(), choices.begin() + shown, ", "),
-                     shown < std::ssize(choices) ? fmt::format(" and {} more", std::ssize(choices) - shown) : "");
+  return fmt::format(
+      "{}{}", fmt::join(choices.begin(), choices.begin() + shown, ", "),
+      shown < std::ssize(choices) ? fmt::format(" and {} more", std::ssize(choices) - shown) : "");
 }
 
 }  // namespace wetout

@@ -27,7 +27,8 @@ std::string to_toml(const toml::node& node) {
 std::string place_of(const toml::node& node) {
   const toml::source_region& source = node.source();
   if (!source.path) return "--set";
-  return source.path->starts_with("--set ") ? *source.path : fmt::format("{}:{}", *source.path, source.begin.line);
+  return source.path->starts_with("--set ") ? *source.path
+                                            : fmt::format("{}:{}", *source.path, source.begin.line);
 }
 
 Value::Value(toml::table& table, std::string key)
@@ -77,7 +78,8 @@ std::vector<std::string> Value::names() const {
 
 int Value::choice(const std::vector<std::string>& choices) const {
   const auto found = std::ranges::find(choices, text());
-  if (found == choices.end()) fail(fmt::format("It should be one of: {}.{}", list_of(choices), did_you_mean(text(), choices)));
+  if (found == choices.end())
+    fail(fmt::format("It should be one of: {}.{}", list_of(choices), did_you_mean(text(), choices)));
   return static_cast<int>(found - choices.begin());
 }
 
@@ -103,14 +105,16 @@ const Unit& Value::unit(const Quantity& quantity) const {
 }
 
 Measured Value::measure(const toml::node& item, const Quantity& quantity) const {
-  if (const auto* whole = item.as_integer()) return {{static_cast<double>(whole->get())}, &quantity.units.front()};
+  if (const auto* whole = item.as_integer())
+    return {{static_cast<double>(whole->get())}, &quantity.units.front()};
   if (const auto* real = item.as_floating_point()) return {{real->get()}, &quantity.units.front()};
   return blaming_this([&] { return parse_measured(item.value_or(""), quantity); });
 }
 
 std::vector<double> Value::numbers(const Quantity& quantity, int fewest, int most) {
   std::vector<double> values;
-  for (const toml::node* item : items()) std::ranges::copy(measure(*item, quantity).values, std::back_inserter(values));
+  for (const toml::node* item : items())
+    std::ranges::copy(measure(*item, quantity).values, std::back_inserter(values));
   if (count(values) < fewest || count(values) > most) {
     fail(most == 1        ? fmt::format("It should be one number, such as {}.", quantity.example)
          : fewest == most ? fmt::format("It should be {} numbers.", most)
@@ -156,8 +160,8 @@ Table::Table(toml::table& table, std::string title, std::string place, const std
     : table_(&table), title_(std::move(title)), place_(std::move(place)) {
   for (const auto& [key, value] : table) {
     if (std::ranges::find(keys, key.str()) != keys.end()) continue;
-    throw InputError(place_of(value), fmt::format("{} has no key \"{}\".{}\n  Its keys are: {}.", title_, key.str(),
-                                                  did_you_mean(key.str(), keys), list_of(keys)));
+    throw InputError(place_of(value), fmt::format("{} has no key \"{}\".{}\n  Its keys are: {}.", title_,
+                                                  key.str(), did_you_mean(key.str(), keys), list_of(keys)));
   }
 }
 
@@ -180,7 +184,8 @@ void Table::forbid(const std::string& key, const std::string& reason) {
 Table Table::section(const std::string& key, const std::vector<std::string>& keys) {
   const auto [entry, was_missing] = table_->emplace<toml::table>(key);
   toml::node& node = entry->second;
-  if (!node.is_table()) throw InputError(place_of(node), fmt::format("write \"{0}\" as a section, [{0}].", key));
+  if (!node.is_table())
+    throw InputError(place_of(node), fmt::format("write \"{0}\" as a section, [{0}].", key));
   return {*node.as_table(), "[" + key + "]", was_missing ? place_ : place_of(node), keys};
 }
 
@@ -189,9 +194,11 @@ std::vector<Table> Table::list(const std::string& key, const std::vector<std::st
   toml::node* node = table_->get(key);
   if (node == nullptr || (node->is_array() && node->as_array()->empty())) return tables;
   if (!node->is_array_of_tables()) {
-    throw InputError(place_of(*node), fmt::format("write each {0} as a section in double brackets, [[{0}]].", key));
+    throw InputError(place_of(*node),
+                     fmt::format("write each {0} as a section in double brackets, [[{0}]].", key));
   }
-  for (toml::node& item : *node->as_array()) tables.emplace_back(*item.as_table(), "[[" + key + "]]", place_of(item), keys);
+  for (toml::node& item : *node->as_array())
+    tables.emplace_back(*item.as_table(), "[[" + key + "]]", place_of(item), keys);
   return tables;
 }
 

@@ -34,8 +34,18 @@ std::string replaced(std::string_view original,
 
 /// One spelling for "Pa s", "Pa.s" and "Pa·s", for "m^2" and "m²", and for both letters mu.
 std::string plain_unit(std::string_view name) {
-  return replaced(name, {{" ", ""}, {".", ""}, {"*", ""}, {"-", ""}, {"^", ""}, {"(", ""}, {")", ""},
-                         {"\u00B7", ""}, {"\u22C5", ""}, {"\u00B2", "2"}, {"\u00B5", "u"}, {"\u03BC", "u"}});
+  return replaced(name, {{" ", ""},
+                         {".", ""},
+                         {"*", ""},
+                         {"-", ""},
+                         {"^", ""},
+                         {"(", ""},
+                         {")", ""},
+                         {"\u00B7", ""},
+                         {"\u22C5", ""},
+                         {"\u00B2", "2"},
+                         {"\u00B5", "u"},
+                         {"\u03BC", "u"}});
 }
 
 }  // namespace
@@ -45,20 +55,45 @@ namespace quantities {
 const Quantity coordinate{length_units, -1e7, 1e7, "\"120 40 6 mm\""};
 const Quantity length{length_units, 1e-6, 200, "\"500 mm\""};
 const Quantity thickness{length_units, 1e-6, 1, "\"3 mm\""};
-const Quantity permeability{{{"m2", 1}, {"cm2", 1e-4}, {"mm2", 1e-6}, {"um2", 1e-12}, {"in2", inch* inch},
-                             {"D", darcy}, {"darcy", darcy}, {"mD", 1e-3 * darcy}},
-                            1e-20, 1e-3, "1e-10 or \"100 darcy\""};
+const Quantity permeability{{{"m2", 1},
+                             {"cm2", 1e-4},
+                             {"mm2", 1e-6},
+                             {"um2", 1e-12},
+                             {"in2", inch* inch},
+                             {"D", darcy},
+                             {"darcy", darcy},
+                             {"mD", 1e-3 * darcy}},
+                            1e-20,
+                            1e-3,
+                            "1e-10 or \"100 darcy\""};
 const Quantity porosity{fraction_units, 1e-4, 1, "0.5 or \"50 %\""};
 const Quantity fraction{fraction_units, 0, 1, "0.001 or \"0.1 %\""};
-const Quantity viscosity{{{"Pa s", 1}, {"mPa s", 1e-3}, {"cP", 1e-3}, {"cps", 1e-3}, {"P", 0.1}, {"poise", 0.1}},
-                         1e-5, 1e4, "\"100 cP\""};
-const Quantity pressure{{{"Pa", 1}, {"hPa", 100}, {"kPa", 1e3}, {"MPa", 1e6}, {"mbar", 100}, {"bar", 1e5},
-                         {"bara", 1e5}, {"psi", psi}, {"psia", psi}, {"atm", 101325}, {"torr", torr},
-                         {"Torr", torr}, {"barg", 1e5, true}, {"mbarg", 100, true}, {"kPag", 1e3, true},
+const Quantity viscosity{
+    {{"Pa s", 1}, {"mPa s", 1e-3}, {"cP", 1e-3}, {"cps", 1e-3}, {"P", 0.1}, {"poise", 0.1}},
+    1e-5,
+    1e4,
+    "\"100 cP\""};
+const Quantity pressure{{{"Pa", 1},
+                         {"hPa", 100},
+                         {"kPa", 1e3},
+                         {"MPa", 1e6},
+                         {"mbar", 100},
+                         {"bar", 1e5},
+                         {"bara", 1e5},
+                         {"psi", psi},
+                         {"psia", psi},
+                         {"atm", 101325},
+                         {"torr", torr},
+                         {"Torr", torr},
+                         {"barg", 1e5, true},
+                         {"mbarg", 100, true},
+                         {"kPag", 1e3, true},
                          {"psig", psi, true}},
-                        0, 1e9, "\"2 barg\", \"20 mbar\", \"ambient\" or \"vacuum\""};
-const Quantity time{{{"s", 1}, {"ms", 1e-3}, {"sec", 1}, {"min", 60}, {"h", 3600}, {"hr", 3600}},
-                    0, 1e12, "\"40 min\""};
+                        0,
+                        1e9,
+                        "\"2 barg\", \"20 mbar\", \"ambient\" or \"vacuum\""};
+const Quantity time{
+    {{"s", 1}, {"ms", 1e-3}, {"sec", 1}, {"min", 60}, {"h", 3600}, {"hr", 3600}}, 0, 1e12, "\"40 min\""};
 
 }  // namespace quantities
 
@@ -70,17 +105,20 @@ const Unit& find_unit(std::string_view name, const Quantity& quantity) {
     if (!unit.name.empty()) names.emplace_back(unit.name);
   }
   // No nearest spelling is offered: mPa and MPa are one letter apart.
-  throw std::invalid_argument(fmt::format("\"{}\" is not a unit for it. Use one of: {}.", name, list_of(names)));
+  throw std::invalid_argument(
+      fmt::format("\"{}\" is not a unit for it. Use one of: {}.", name, list_of(names)));
 }
 
 Measured parse_measured(std::string_view typed, const Quantity& quantity) {
-  const std::string text = replaced(typed, {{"\u00A0", " "}, {"\u202F", " "}, {"\t", " "}, {"\u2212", "-"}, {", ", " "}});
+  const std::string text =
+      replaced(typed, {{"\u00A0", " "}, {"\u202F", " "}, {"\t", " "}, {"\u2212", "-"}, {", ", " "}});
   const char* at = text.data();
   const char* const end = at + text.size();
   Measured measured{{}, &quantity.units.front()};
   for (;;) {
     while (at != end && (*at == ' ' || *at == '+')) ++at;
-    if (at == end || std::isalpha(static_cast<unsigned char>(*at)) != 0) break;  // "in" is not the start of "inf"
+    if (at == end || std::isalpha(static_cast<unsigned char>(*at)) != 0)
+      break;  // "in" is not the start of "inf"
     double value = 0;
     const auto [next, error] = fast_float::from_chars(at, end, value);
     if (error != std::errc()) break;
@@ -91,7 +129,8 @@ Measured parse_measured(std::string_view typed, const Quantity& quantity) {
     at = next;
   }
   if (measured.values.empty()) {
-    throw std::invalid_argument(fmt::format("It should be a number with its unit, such as {}.", quantity.example));
+    throw std::invalid_argument(
+        fmt::format("It should be a number with its unit, such as {}.", quantity.example));
   }
   if (at != end) measured.unit = &find_unit({at, end}, quantity);
   for (double& value : measured.values) value *= measured.unit->in_si;
@@ -102,9 +141,10 @@ void check_range(double value, const Quantity& quantity) {
   if (value >= quantity.least && value <= quantity.most) return;
   const std::string_view si = quantity.units.front().name;
   const std::string unit = si.empty() ? "" : " " + std::string(si);
-  throw std::invalid_argument(fmt::format("That is {:g}{}, but it must be from {:g} to {:g}{}.\n  {}Write, for example, {}.",
-                                          value, unit, quantity.least, quantity.most, unit,
-                                          si.empty() ? "" : "A plain number is in SI units. ", quantity.example));
+  throw std::invalid_argument(
+      fmt::format("That is {:g}{}, but it must be from {:g} to {:g}{}.\n  {}Write, for example, {}.", value,
+                  unit, quantity.least, quantity.most, unit,
+                  si.empty() ? "" : "A plain number is in SI units. ", quantity.example));
 }
 
 }  // namespace wetout

@@ -20,7 +20,8 @@ struct Quantity {
 };
 
 namespace quantities {
-extern const Quantity coordinate, length, thickness, permeability, porosity, fraction, viscosity, pressure, time;
+extern const Quantity coordinate, length, thickness, permeability, porosity, fraction, viscosity, pressure,
+    time;
 }
 
 /// Numbers with one unit after them, such as "120 40 6 mm".

@@ -17,7 +17,9 @@ int from_environment(const char* name) {
 std::optional<Launch> foreign_launch(int ranks_that_mpi_sees) {
   // Open MPI; MPICH and its descendants; Slurm's srun. An mpiexec inside an srun has the last word.
   constexpr std::array<std::pair<const char*, const char*>, 3> launchers{
-      {{"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"}, {"PMI_RANK", "PMI_SIZE"}, {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS"}}};
+      {{"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"},
+       {"PMI_RANK", "PMI_SIZE"},
+       {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS"}}};
   if (ranks_that_mpi_sees > 1) return std::nullopt;
   for (const auto& [rank, size] : launchers) {
     if (from_environment(size) == 1) break;

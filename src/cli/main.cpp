@@ -16,10 +16,14 @@ constexpr int exit_failed = 1;
 constexpr int exit_bad_input = 2;
 
 void add_run_options(CLI::App& command, RunArguments& arguments) {
-  static const std::map<std::string, Device> devices{{"auto", Device::automatic}, {"cpu", Device::cpu}, {"gpu", Device::gpu}};
+  static const std::map<std::string, Device> devices{
+      {"auto", Device::automatic}, {"cpu", Device::cpu}, {"gpu", Device::gpu}};
   command.add_option("case", arguments.case_file, "The case file")->required()->type_name("CASE.toml");
-  command.add_option("-o,--output", arguments.output, "The folder for the results; default: CASE.out")->type_name("DIR");
-  command.add_option("--set", arguments.overrides, "Changes a key of the case: --set gate.main.pressure=\"3 barg\"")
+  command.add_option("-o,--output", arguments.output, "The folder for the results; default: CASE.out")
+      ->type_name("DIR");
+  command
+      .add_option("--set", arguments.overrides,
+                  "Changes a key of the case: --set gate.main.pressure=\"3 barg\"")
       ->type_name("KEY=VALUE")
       ->allow_extra_args(false);
   command
@@ -27,26 +31,31 @@ void add_run_options(CLI::App& command, RunArguments& arguments) {
           "--device", [&](const std::string& name) { arguments.device = devices.at(name); },
           "Where to compute; default: auto")
       ->check(CLI::IsMember(devices));
-  command.add_option("--threads", arguments.threads, "CPU threads for each rank; default: the cores, shared out")
+  command
+      .add_option("--threads", arguments.threads, "CPU threads for each rank; default: the cores, shared out")
       ->check(CLI::Range(1, 1024));
   command.add_flag("--json", arguments.json, "Prints the summary as JSON, alone on standard output");
 }
 
 int run_command(const Communicator& comm, int argc, char** argv, const Stopwatch& since_start) {
-  CLI::App app("Predicts how resin fills a composite mold. Start it with mpiexec -n N to use N ranks.", "wetout");
+  CLI::App app("Predicts how resin fills a composite mold. Start it with mpiexec -n N to use N ranks.",
+               "wetout");
   app.set_version_flag("--version", "wetout " WETOUT_VERSION);
   RunArguments arguments;
   const CLI::App* run_app = app.add_subcommand("run", "Fills the mold of a case");
   add_run_options(*app.get_subcommand("run"), arguments);
   try {
     app.parse(argc, argv);
-    if (!run_app->parsed()) throw InputError("name a command, as in: wetout run CASE.toml. See wetout --help.");
+    if (!run_app->parsed())
+      throw InputError("name a command, as in: wetout run CASE.toml. See wetout --help.");
     run(comm, arguments, since_start);
     return 0;
   } catch (const CLI::Success& request) {
     return comm.is_root() ? app.exit(request) : 0;
   } catch (const CLI::ParseError& error) {
-    if (comm.is_root()) std::cerr << "error: " << error.what() << ". See wetout " << (run_app->parsed() ? "run " : "") << "--help.\n";
+    if (comm.is_root())
+      std::cerr << "error: " << error.what() << ". See wetout " << (run_app->parsed() ? "run " : "")
+                << "--help.\n";
   } catch (const InputError& error) {
     if (comm.is_root()) std::cerr << "error: " << error.what() << '\n';
   }
@@ -57,7 +66,8 @@ int run_on_world(int argc, char** argv, const Stopwatch& since_start) {
   const Communicator world(MPI_COMM_WORLD);
   if (const std::optional<Launch> launch = foreign_launch(world.size())) {
     if (launch->rank == 0) {
-      std::cerr << "error: " << launch->size << " processes were started by a launcher of another MPI library, so each would "
+      std::cerr << "error: " << launch->size
+                << " processes were started by a launcher of another MPI library, so each would "
                 << "run alone.\n  Start wetout with its own library's: " WETOUT_MPIEXEC "\n";
     }
     return exit_bad_input;

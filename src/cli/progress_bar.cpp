@@ -27,9 +27,10 @@ void ProgressBar::show(double progress, double filled, double time) {
   last_drawn_ = spent;
   // A step costs more the more is wet, so the work done grows faster than the progress.
   const double done = std::pow(progress, 1.3);
-  const std::string left = done < 0.02 ? "" : ", about " + spoken_time(std::ceil(spent * (1 - done) / done)) + " left";
-  fmt::print(stderr, "{}[{:<{}}] {:3.0f}% full at {}{}", wipe_line, std::string(std::lround(done * width), '#'), width,
-             100 * filled, spoken_time(time), left);
+  const std::string left =
+      done < 0.02 ? "" : ", about " + spoken_time(std::ceil(spent * (1 - done) / done)) + " left";
+  fmt::print(stderr, "{}[{:<{}}] {:3.0f}% full at {}{}", wipe_line,
+             std::string(std::lround(done * width), '#'), width, 100 * filled, spoken_time(time), left);
 }
 
 }  // namespace wetout

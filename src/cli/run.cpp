@@ -63,11 +63,14 @@ void announce(const Communicator& comm, const Case& input, GlobalIndex nodes, co
   if (!comm.is_root()) return;
   fmt::print(stderr, "Mesh: {}, {} nodes.\n", input.mesh.name, nodes);
   for (const CasePort& gate : input.gates) {
-    fmt::print(stderr, "Gate \"{}\": driving pressure {:g} kPa ({:g} kPa against air at {:g} kPa).\n", gate.port.name,
-               (gate.port.pressure - input.air_pressure) / 1e3, gate.port.pressure / 1e3, input.air_pressure / 1e3);
+    fmt::print(stderr, "Gate \"{}\": driving pressure {:g} kPa ({:g} kPa against air at {:g} kPa).\n",
+               gate.port.name, (gate.port.pressure - input.air_pressure) / 1e3, gate.port.pressure / 1e3,
+               input.air_pressure / 1e3);
   }
-  fmt::print(stderr, "Running on {}{}{}.\n", comm.size() == 1 ? "the " : fmt::format("{} ranks; each: ", comm.size()),
-             placement.exec->description(), placement.why_not_gpu.empty() ? "" : ": " + placement.why_not_gpu);
+  fmt::print(stderr, "Running on {}{}{}.\n",
+             comm.size() == 1 ? "the " : fmt::format("{} ranks; each: ", comm.size()),
+             placement.exec->description(),
+             placement.why_not_gpu.empty() ? "" : ": " + placement.why_not_gpu);
 }
 
 }  // namespace
@@ -88,11 +91,14 @@ void run(const Communicator& comm, const RunArguments& arguments, const Stopwatc
   seconds.read = watch.lap();
 
   const bool needs_gpu = input.solver.product == Product::cusparse;
-  const Placement placement = place(comm, share, arguments.device, needs_gpu ? std::numeric_limits<GlobalIndex>::max() : nodes);
+  const Placement placement =
+      place(comm, share, arguments.device, needs_gpu ? std::numeric_limits<GlobalIndex>::max() : nodes);
   Executor& exec = *placement.exec;
   facts.on_gpu = exec.is_gpu();
   if (needs_gpu && !exec.is_gpu()) {
-    throw InputError(input.product_place, "product = \"cusparse\" needs a GPU, and this run is on the CPU. Remove it.");
+    throw InputError(
+        input.product_place,
+        "product = \"cusparse\" needs a GPU, and this run is on the CPU. Remove it, or give --device gpu.");
   }
   const std::filesystem::path folder = output_folder(arguments);
   ResultFolder results(comm, folder);
@@ -108,7 +114,6 @@ void run(const Communicator& comm, const RunArguments& arguments, const Stopwatc
   exec.synchronize();
   seconds.assemble = watch.lap();
 
-  if (getenv("T_VERBOSE")) { auto g = comm.gather(std::array<int,3>{network.conductance.owned, network.conductance.size() - network.conductance.owned, count(network.conductance.halo.routes())}); if (comm.is_root()) { for (auto& a : g) fprintf(stderr, "%d/%d/%d ", a[0], a[1], a[2]); fprintf(stderr, " parts\n"); } }
   Fill fill(comm, exec, model, std::move(network));
   FrameSchedule schedule(input.output_times);
   for (ProgressBar bar(comm.is_root());; fill.step(schedule.next_time(fill))) {
@@ -130,9 +135,8 @@ void run(const Communicator& comm, const RunArguments& arguments, const Stopwatc
   const std::string summary = summary_json(model, outcome, facts);
   results.write_text("summary.json", summary);
   results.publish();
-  if (getenv("T_VERBOSE")) fprintf(stderr, "worst misfill %g\n", fill.state().worst_misfill);
-  fmt::print(arguments.json ? stderr : stdout, "{}Results: {}, and {} for ParaView.\n", verdict(model, outcome),
-             (folder / "summary.json").string(), (folder / "fill.vtkhdf").string());
+  fmt::print(arguments.json ? stderr : stdout, "{}Results: {}, and {} for ParaView.\n",
+             verdict(model, outcome), (folder / "summary.json").string(), (folder / "fill.vtkhdf").string());
   if (arguments.json) fmt::print("{}", summary);
 }
 

@@ -50,13 +50,15 @@ std::string changed(const std::string& from, const std::string& to) {
 }
 
 TEST(Units, AreUnderstoodAsPeopleTypeThem) {
-  for (const char* text : {"0.1", "0.1 Pa s", "0.1Pa.s", "0.1 Pa·s", "100 mPa*s", "100\u00A0cP", " +1e0 P "}) {
+  for (const char* text :
+       {"0.1", "0.1 Pa s", "0.1Pa.s", "0.1 Pa·s", "100 mPa*s", "100\u00A0cP", " +1e0 P "}) {
     EXPECT_THAT(parse_measured(text, quantities::viscosity).values, ElementsAre(DoubleEq(0.1))) << text;
   }
   for (const char* text : {"1e-10 m^2", "1e-6 cm²", "100 µm2", "101.325 darcy"}) {
     EXPECT_NEAR(parse_measured(text, quantities::permeability).values.at(0), 1e-10, 1e-16) << text;
   }
-  EXPECT_THAT(parse_measured("1, −2 3 in", quantities::coordinate).values, ElementsAre(DoubleEq(0.0254), DoubleEq(-0.0508), DoubleEq(0.0762)));
+  EXPECT_THAT(parse_measured("1, −2 3 in", quantities::coordinate).values,
+              ElementsAre(DoubleEq(0.0254), DoubleEq(-0.0508), DoubleEq(0.0762)));
   EXPECT_NEAR(parse_measured("14.696 psi", quantities::pressure).values.at(0), 101325, 1);
 }
 
@@ -73,7 +75,8 @@ TEST(Case, IsReadInSiUnits) {
 }
 
 TEST(Case, AsUnderstoodIsACaseThatMeansTheSame) {
-  const Case input = parse(changed("main", R"(a \"b\" \\ é)"), {"run.end_time=2 h", "output.times=['1 min', 30]"});
+  const Case input =
+      parse(changed("main", R"(a \"b\" \\ é)"), {"run.end_time=2 h", "output.times=['1 min', 30]"});
   const Case again = parse(input.understood);
   EXPECT_EQ(again.understood, input.understood);
   EXPECT_EQ(again.gates.at(0).port.name, R"(a "b" \ é)");
@@ -89,8 +92,9 @@ TEST(Case, SavedByWindowsMeansTheSame) {
 }
 
 TEST(Case, OverridesReachEveryKindOfKey) {
-  const Case input = parse(good, {"resin.viscosity=0.2", "gate.main.pressure=3 barg", "preform.body.permeability[0]=2e-10",
-                                  "vent[0].pressure=\"20 mbar\"", "solver.preconditioner=jacobi"});
+  const Case input =
+      parse(good, {"resin.viscosity=0.2", "gate.main.pressure=3 barg", "preform.body.permeability[0]=2e-10",
+                   "vent[0].pressure=\"20 mbar\"", "solver.preconditioner=jacobi"});
   EXPECT_EQ(input.viscosity, 0.2);
   EXPECT_EQ(input.gates.at(0).port.pressure, 401325);
   EXPECT_THAT(input.preforms.at(0).fabric.permeability, ElementsAre(2e-10, 1.5e-10, 1.5e-10));
@@ -108,7 +112,8 @@ TEST(Case, ABadOverrideIsBlamedAndNotTheFile) {
       {"preform.body.porosity[0]=0.4", "single value"},
       {"resin.viscosity", "KEY=VALUE"}};
   for (const auto& fault : faults) {
-    EXPECT_THAT([&] { parse(good, {fault.first}); }, ThrowsMessage<InputError>(AllOf(StartsWith("--set"), HasSubstr(fault.second))));
+    EXPECT_THAT([&] { parse(good, {fault.first}); },
+                ThrowsMessage<InputError>(AllOf(StartsWith("--set"), HasSubstr(fault.second))));
   }
 }
 
@@ -148,13 +153,16 @@ TEST(Case, AFaultIsNamedWithItsLineAndItsCure) {
       {"[mesh]", "format = 2\n[mesh]", 1, "reads format 1"}};
   for (const Fault& fault : faults) {
     EXPECT_THAT([&] { parse(changed(fault.from, fault.to)); },
-                ThrowsMessage<InputError>(AllOf(StartsWith("a.toml:" + std::to_string(fault.line) + ": "), HasSubstr(fault.says))));
+                ThrowsMessage<InputError>(
+                    AllOf(StartsWith("a.toml:" + std::to_string(fault.line) + ": "), HasSubstr(fault.says))));
   }
 }
 
 TEST(Groups, AreFoundByNameOrNumberAndTwinsByDimension) {
   const Mesh mesh{{}, {}, {}, {{"", 7, 1, {0}}, {"", 7, 2, {1}}, {"inlet", 3, 1, {2}}, {"", 12, 2, {3}}}};
-  const auto find = [&](const std::string& name) { return find_group(mesh, "m.msh", name, "the gate", "a.toml:1").elements.at(0); };
+  const auto find = [&](const std::string& name) {
+    return find_group(mesh, "m.msh", name, "the gate", "a.toml:1").elements.at(0);
+  };
   EXPECT_EQ(find("line:7"), 0);
   EXPECT_EQ(find("surface:7"), 1);
   EXPECT_EQ(find("inlet"), 2);

@@ -57,7 +57,9 @@ def test_the_same_command_twice_gives_the_same_numbers(wetout, ranks):
 
 
 def test_set_changes_the_answer_and_the_resolved_case_repeats_it(wetout):
-    summary = wetout.summary("--set", "resin.viscosity=0.2", "small.toml", "--set", "gate.main.pressure=4 bar")
+    summary = wetout.summary(
+        "--set", "resin.viscosity=0.2", "small.toml", "--set", "gate.main.pressure=4 bar"
+    )
     assert summary["fill_time"] == approx(1250, rel=1e-3)
     assert answers(wetout.summary("small.out/case.resolved.toml", "-o", "again")) == answers(summary)
 
@@ -114,6 +116,17 @@ def test_a_bad_command_is_refused_once(wetout, arguments, message):
     done = wetout(*arguments, ranks=2)
     assert done.returncode == 2
     assert done.stderr.count("error:") == 1 and message in done.stderr
+
+
+def test_a_folder_takes_one_run_and_a_killed_one_leaves_nothing_for_long(wetout):
+    command = [wetout.program, "run", "plate.toml", "-o", "out", "--threads=1", "--set=run.steps=100000"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE) as slow:
+        slow.stderr.readline()  # it speaks once it has the folder
+        refused = wetout("run", "small.toml", "-o", "out")
+        slow.kill()
+    assert refused.returncode == 2 and "another run is writing here" in refused.stderr
+    wetout.summary("small.toml", "-o", "out")
+    assert sorted(files_in("out")) == ["case.resolved.toml", "fill.vtkhdf", "summary.json"]
 
 
 def test_without_a_gpu_auto_says_so_and_gpu_is_an_error(wetout):

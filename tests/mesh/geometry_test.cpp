@@ -12,7 +12,9 @@
 namespace wetout::test {
 namespace {
 
-const std::vector<Index>& body(const Mesh& mesh) { return std::ranges::find(mesh.groups, "body", &Group::name)->elements; }
+const std::vector<Index>& body(const Mesh& mesh) {
+  return std::ranges::find(mesh.groups, "body", &Group::name)->elements;
+}
 
 double measure(const Mesh& mesh, const std::vector<Index>& elements) {
   double sum = 0;
@@ -47,7 +49,8 @@ TEST(Geometry, ADiscIsARingOfTwoPolygons) {
   const double polygon = 24 * std::sin(2 * std::numbers::pi / 24) / 2;
   for (const Kind kind : all_kinds) {
     const Mesh mesh = make_disc({0.1, 1, 2}, {5, 24, 2}, kind);
-    EXPECT_NEAR(measure(mesh, body(mesh)), polygon * 0.99 * (is_solid(kind) ? 2 : 1), 1e-12) << traits(kind).name;
+    EXPECT_NEAR(measure(mesh, body(mesh)), polygon * 0.99 * (is_solid(kind) ? 2 : 1), 1e-12)
+        << traits(kind).name;
   }
 }
 
@@ -58,8 +61,11 @@ TEST(Geometry, AQuadrilateralMayBeConcaveOrCollapsedButNotCrossed) {
   const Mesh collapsed = one_element(Kind::quad, {{0, 0, 0}, {1, 0, 0}, {1, 0, 0}, {0, 2, 0}});
   EXPECT_DOUBLE_EQ(ElementGeometry(collapsed, 0).measure(), 1);
   EXPECT_FALSE(ElementGeometry(collapsed, 0).defect());
-  EXPECT_EQ(ElementGeometry(one_element(Kind::quad, {{0, 0, 0}, {1, 1, 0}, {1, 0, 0}, {0, 1, 0}}), 0).defect(), "crosses itself");
-  EXPECT_EQ(ElementGeometry(one_element(Kind::tet, {{0, 0, 0}, {1, 1, 0}, {1, 0, 0}, {0, 1, 0}}), 0).defect(), "has zero volume");
+  EXPECT_EQ(
+      ElementGeometry(one_element(Kind::quad, {{0, 0, 0}, {1, 1, 0}, {1, 0, 0}, {0, 1, 0}}), 0).defect(),
+      "crosses itself");
+  EXPECT_EQ(ElementGeometry(one_element(Kind::tet, {{0, 0, 0}, {1, 1, 0}, {1, 0, 0}, {0, 1, 0}}), 0).defect(),
+            "has zero volume");
 }
 
 TEST(Geometry, TheBoundaryIsTheNodesOnTheBoxSides) {
@@ -68,7 +74,8 @@ TEST(Geometry, TheBoundaryIsTheNodesOnTheBoxSides) {
     std::vector<Index> expected;
     for (Index node = 0; node < count(mesh.points); ++node) {
       const auto [x, y, z] = mesh.points[node];
-      if (x == 0 || x == 2 || y == 0 || y == 1 || (is_solid(kind) && (z == 0 || z == 0.5))) expected.push_back(node);
+      if (x == 0 || x == 2 || y == 0 || y == 1 || (is_solid(kind) && (z == 0 || z == 0.5)))
+        expected.push_back(node);
     }
     EXPECT_EQ(boundary_nodes(mesh, body(mesh)), expected) << traits(kind).name;
   }
@@ -98,7 +105,8 @@ TEST(Geometry, ReorderingKeepsTheChosenElementsAndTheirIds) {
   for (Index e = 0; e < 32; ++e) {
     const Index old = ordered.old_element[e];
     EXPECT_EQ(ordered.mesh.elements.ids[e], mesh.elements.ids[old]);
-    EXPECT_EQ(select(ordered.mesh.node_ids, ordered.mesh.elements.nodes(e)), select(mesh.node_ids, mesh.elements.nodes(old)));
+    EXPECT_EQ(select(ordered.mesh.node_ids, ordered.mesh.elements.nodes(e)),
+              select(mesh.node_ids, mesh.elements.nodes(old)));
     EXPECT_EQ(ElementGeometry(ordered.mesh, e).centre(), ElementGeometry(mesh, old).centre());
   }
 }

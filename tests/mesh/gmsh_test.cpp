@@ -25,7 +25,8 @@ class GmshWriter {
     text = fmt::format("$MeshFormat\n{} {:d} 8\n", version == 4 ? "4.1" : "2.2", binary);
     if (binary) put<std::int32_t>({1});
     text += fmt::format("{}$EndMeshFormat\n$PhysicalNames\n{}\n", binary ? "\n" : "", mesh.groups.size());
-    for (const Group& group : mesh.groups) text += fmt::format("{} {} \"{}\"\n", group.dimension, group.number, group.name);
+    for (const Group& group : mesh.groups)
+      text += fmt::format("{} {} \"{}\"\n", group.dimension, group.number, group.name);
     text += "$EndPhysicalNames\n";
     if (version == 4) write_entities(mesh);
     write_nodes(mesh);
@@ -56,7 +57,8 @@ class GmshWriter {
 
   void write_entities(const Mesh& mesh) {
     text += "$Entities\n";
-    for (int dimension = 0; dimension < 4; ++dimension) sizes({std::ranges::count(mesh.groups, dimension, &Group::dimension)});
+    for (int dimension = 0; dimension < 4; ++dimension)
+      sizes({std::ranges::count(mesh.groups, dimension, &Group::dimension)});
     for (const Group& group : mesh.groups) {
       put<int>({group.number});
       put<double>({0, 0, 0, 1, 1, 1});
@@ -85,7 +87,8 @@ class GmshWriter {
   void write_elements(const Mesh& mesh) {
     begin("Elements", count(mesh.groups), mesh.elements.size());
     for (const Group& group : mesh.groups) {
-      const int code = std::array{15, 1, 2, 3, 4, 7, 6, 5}[static_cast<int>(mesh.elements.kinds[group.elements.front()])];
+      const int code =
+          std::array{15, 1, 2, 3, 4, 7, 6, 5}[static_cast<int>(mesh.elements.kinds[group.elements.front()])];
       if (version_ == 4) put<int>({group.dimension, group.number, code});
       if (version_ == 4) sizes({count(group.elements)});
       if (version_ == 2 && binary_) put<int>({code, count(group.elements), 2});
@@ -106,7 +109,8 @@ class GmshWriter {
 
 Mesh read_text(const std::string& text) {
   struct Scratch {
-    std::filesystem::path path = std::filesystem::temp_directory_path() / fmt::format("wetout_{}.msh", getpid());
+    std::filesystem::path path =
+        std::filesystem::temp_directory_path() / fmt::format("wetout_{}.msh", getpid());
     ~Scratch() { std::filesystem::remove(path); }
   } file;
   std::ofstream(file.path, std::ios::binary) << text;
@@ -142,7 +146,8 @@ void expect_same(const Mesh& read, const Mesh& written) {
     EXPECT_EQ(read.groups[g].name, written.groups[g].name);
     const Elements theirs = read.elements.select(read.groups[g].elements);
     const Elements ours = written.elements.select(written.groups[g].elements);
-    EXPECT_EQ(std::tie(theirs.kinds, theirs.ids, theirs.corners), std::tie(ours.kinds, ours.ids, ours.corners));
+    EXPECT_EQ(std::tie(theirs.kinds, theirs.ids, theirs.corners),
+              std::tie(ours.kinds, ours.ids, ours.corners));
   }
 }
 
@@ -150,14 +155,17 @@ TEST(Gmsh, AllFourFormsGiveBackEveryKindOfElement) {
   for (const Kind kind : all_kinds) {
     Mesh mesh = make_box({1, 2, 3}, {3, 2, 2}, kind);
     for (Id& id : mesh.node_ids) id *= id % 2 == 0 ? 1 : 1'000'001;
-    for (const int form : {0, 1, 2, 3}) expect_same(read_text(GmshWriter(mesh, 2 + form / 2 * 2, form % 2 == 1).text), mesh);
+    for (const int form : {0, 1, 2, 3})
+      expect_same(read_text(GmshWriter(mesh, 2 + form / 2 * 2, form % 2 == 1).text), mesh);
   }
 }
 
 TEST(Gmsh, AFileCutShortAnywhereIsRefused) {
   for (const int form : {0, 1, 2, 3}) {
-    const std::string text = GmshWriter(make_box({1, 1, 0}, {1, 1, 1}, Kind::triangle), 2 + form / 2 * 2, form % 2 == 1).text;
-    for (std::size_t size = 0; size + 1 < text.size(); ++size) EXPECT_THROW(read_text(text.substr(0, size)), InputError) << size;
+    const std::string text =
+        GmshWriter(make_box({1, 1, 0}, {1, 1, 1}, Kind::triangle), 2 + form / 2 * 2, form % 2 == 1).text;
+    for (std::size_t size = 0; size + 1 < text.size(); ++size)
+      EXPECT_THROW(read_text(text.substr(0, size)), InputError) << size;
   }
 }
 
@@ -187,7 +195,8 @@ TEST(Gmsh, AFaultIsNamedWithItsLine) {
       {"$Nodes\n4", "$Nodes\n4000000000000", ":5: the header declares 4000000000000 nodes"},
       {"$Elements\n2", "$Elements\n1", ":14: expected $EndElements"}};
   for (const auto& fault : faults) {
-    EXPECT_THAT([&] { read_text(changed(two_triangles, fault[0], fault[1])); }, ThrowsMessage<InputError>(HasSubstr(fault[2])));
+    EXPECT_THAT([&] { read_text(changed(two_triangles, fault[0], fault[1])); },
+                ThrowsMessage<InputError>(HasSubstr(fault[2])));
   }
 }
 
@@ -202,10 +211,13 @@ void expect_as_in_manifest(const Mesh& mesh, const nlohmann::json& entry) {
   const double tolerance = entry.value("rtol", 1e-9);
   EXPECT_NEAR(measures[2], entry.value("area", measures[2]), tolerance * measures[2]);
   EXPECT_NEAR(measures[3], entry.value("volume", 0.0), tolerance * measures[3]);
-  const auto corner = [&](int k) { return Vec3{entry["bbox"][k][0], entry["bbox"][k][1], entry["bbox"][k][2]}; };
+  const auto corner = [&](int k) {
+    return Vec3{entry["bbox"][k][0], entry["bbox"][k][1], entry["bbox"][k][2]};
+  };
   EXPECT_LT(norm(mesh.bounds().low - corner(0)) + norm(mesh.bounds().high - corner(1)), 10 * tolerance);
   std::vector<std::string> names;
-  for (const Group& group : mesh.groups) names.push_back(group.name.empty() ? "physical_" + group.label() : group.name);
+  for (const Group& group : mesh.groups)
+    names.push_back(group.name.empty() ? "physical_" + group.label() : group.name);
   EXPECT_THAT(names, testing::IsSupersetOf(entry["groups"].get<std::vector<std::string>>()));
 }
 

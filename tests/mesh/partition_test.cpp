@@ -35,7 +35,8 @@ TEST(Partition, SubdomainsOwnEachNodeAndElementOnce) {
     LabelledMesh whole{plate(Kind::wedge, along), {}, {}};
     whole.element_labels.assign(whole.mesh.elements.ids.begin(), whole.mesh.elements.ids.end());
     whole.node_labels.assign(whole.mesh.node_ids.begin(), whole.mesh.node_ids.end());
-    const Splitter splitter(whole, partition_for_fill(whole, std::vector(2000, Fabric{}), 0, std::vector(5, 1.0)), 5);
+    const Splitter splitter(
+        whole, partition_for_fill(whole, std::vector(2000, Fabric{}), 0, std::vector(5, 1.0)), 5);
     std::vector<Id> nodes;
     std::vector<Id> elements;
     for (int part = 0; part < 5; ++part) {
@@ -44,12 +45,14 @@ TEST(Partition, SubdomainsOwnEachNodeAndElementOnce) {
       for (Index e = 0; e < piece.mesh.elements.size(); ++e) {
         elements.push_back(piece.mesh.elements.ids[e]);
         const Index original = piece.element_labels[e] - 1;
-        EXPECT_EQ(select(piece.mesh.points, piece.mesh.elements.nodes(e)), select(whole.mesh.points, whole.mesh.elements.nodes(original)));
+        EXPECT_EQ(select(piece.mesh.points, piece.mesh.elements.nodes(e)),
+                  select(whole.mesh.points, whole.mesh.elements.nodes(original)));
       }
     }
     for (int part = 0; part < 5; ++part) {
       const Subdomain piece = splitter.extract(part);
-      for (Index k = 0; k < count(piece.ghosts); ++k) EXPECT_EQ(nodes[piece.ghosts[k]], piece.node_labels[piece.owned() + k]);
+      for (Index k = 0; k < count(piece.ghosts); ++k)
+        EXPECT_EQ(nodes[piece.ghosts[k]], piece.node_labels[piece.owned() + k]);
     }
     std::ranges::sort(nodes);
     std::ranges::sort(elements);

@@ -21,8 +21,10 @@ std::string preform(Kind kind, const std::string& on, double permeability) {
 
 std::string preform(Kind kind, const std::string& on, double k1, double k2, double degrees) {
   const double angle = degrees * std::numbers::pi / 180;
-  return fmt::format("[[preform]]\non = '{0}'\npermeability = [{1}, {2}, {2}]\ndirection = [{3}, {4}, 0]\nporosity = 0.5\n{5}",
-                     on, k1, k2, std::cos(angle), std::sin(angle), is_solid(kind) ? "" : "thickness = 0.003\n");
+  return fmt::format(
+      "[[preform]]\non = '{0}'\npermeability = [{1}, {2}, {2}]\ndirection = [{3}, {4}, 0]\nporosity = "
+      "0.5\n{5}",
+      on, k1, k2, std::cos(angle), std::sin(angle), is_solid(kind) ? "" : "thickness = 0.003\n");
 }
 
 Mesh plate(Kind kind, Index along) { return make_box({1, 0.5, 0.003}, {along, along / 2, 1}, kind); }
@@ -33,7 +35,8 @@ void jitter(Mesh& mesh, Vec3 reach, unsigned seed) {
   const Box box = mesh.bounds();
   for (Vec3& point : mesh.points) {
     for (double Vec3::*axis : {&Vec3::x, &Vec3::y, &Vec3::z}) {
-      if (point.*axis > box.low.*axis && point.*axis < box.high.*axis) point.*axis += reach.*axis * shift(random);
+      if (point.*axis > box.low.*axis && point.*axis < box.high.*axis)
+        point.*axis += reach.*axis * shift(random);
     }
   }
 }
@@ -61,7 +64,9 @@ void mix_windings(Mesh& mesh) {
 
 Mold random_mold(Kind kind, Index along, double largest_ratio, unsigned seed) {
   std::mt19937 random(seed);
-  const auto between = [&](double low, double high) { return std::uniform_real_distribution(low, high)(random); };
+  const auto between = [&](double low, double high) {
+    return std::uniform_real_distribution(low, high)(random);
+  };
   const auto fabric = [&](const std::string& on, double k2) {
     const double ratio = std::pow(largest_ratio, between(0, 1));
     return preform(kind, on, k2 * ratio, k2, between(0, 180));
@@ -83,7 +88,8 @@ Mold random_mold(Kind kind, Index along, double largest_ratio, unsigned seed) {
 }
 
 Model make_model(const Communicator& comm, const Mold& mold) {
-  const Case input = parse_case("[mesh]\nfile = 'given'\nunit = 'm'\n[resin]\nviscosity = 0.1\n" + mold.text, "test.toml", {});
+  const Case input = parse_case("[mesh]\nfile = 'given'\nunit = 'm'\n[resin]\nviscosity = 0.1\n" + mold.text,
+                                "test.toml", {});
   return distribute_model(comm, input, comm.is_root() ? lay_case_on_mesh(input, mold.mesh) : WholeMold{});
 }
 

@@ -9,7 +9,8 @@
 
 namespace wetout::test {
 
-inline constexpr std::array all_kinds{Kind::triangle, Kind::quad, Kind::tet, Kind::pyramid, Kind::wedge, Kind::hex};
+inline constexpr std::array all_kinds{Kind::triangle, Kind::quad,  Kind::tet,
+                                      Kind::pyramid,  Kind::wedge, Kind::hex};
 inline bool is_solid(Kind kind) { return traits(kind).dimension == 3; }
 
 /// A mesh, and the text of a case that lacks only its [mesh] and its [resin] of 0.1 Pa s.

@@ -54,8 +54,8 @@ Operator distribute_graph(const Communicator& comm, Executor& exec, const Graph&
   rows.set_ghosts(ghosts);
   for (GraphEdge& edge : edges) edge = {rows.local(edge.a), rows.local(edge.b), edge.conductance};
 
-  Operator matrix(exec, assemble(exec, rows.size(), count(edges), BothWays{Array<GraphEdge>(exec, edges)}), rows.owned(),
-                  Exchange(comm, exec, rows.halo_routes(comm)));
+  Operator matrix(exec, assemble(exec, rows.size(), count(edges), BothWays{Array<GraphEdge>(exec, edges)}),
+                  rows.owned(), Exchange(comm, exec, rows.halo_routes(comm)));
   matrix.ground = Array<float>(exec, rows.size());
   matrix.ground.upload(std::span(graph.ground).subspan(rows.first(), rows.owned()));
   return matrix;

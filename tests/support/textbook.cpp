@@ -22,7 +22,8 @@ struct System {
     const Network network = assemble_network(alone(), executor(), model);
     const Index size = network.conductance.owned;
     const Csr csr = to_csr(network.conductance);
-    k = Eigen::Map<const Matrix>(size, size, count(csr.values), csr.starts.data(), csr.columns.data(), csr.values.data());
+    k = Eigen::Map<const Matrix>(size, size, count(csr.values), csr.starts.data(), csr.columns.data(),
+                                 csr.values.data());
     gate_pressure = Vector::Zero(size);
     for (Index row = 0; row < size; ++row) {
       const int port = model.subdomain.node_labels[row];
@@ -35,7 +36,9 @@ struct System {
   /// Solves `K x = b` in the free rows, with x zero in the others.
   [[nodiscard]] Vector solve(const std::vector<bool>& free, Vector b) const {
     Matrix a = k;
-    a.prune([&](Eigen::Index row, Eigen::Index column, double) { return row == column || (free[row] && free[column]); });
+    a.prune([&](Eigen::Index row, Eigen::Index column, double) {
+      return row == column || (free[row] && free[column]);
+    });
     for (Index row = 0; row < count(free); ++row) b[row] = free[row] ? b[row] : 0;
     return Eigen::SimplicialLDLT<Matrix>(a).solve(b);
   }
@@ -82,12 +85,14 @@ double one_solve_fill_time(const Model& model) {
   const Vector z = system.solve(free, system.pores);
   const Vector p = system.pressure(free);
   double largest = 0;
-  for (Index node = 0; node < count(free); ++node) largest = std::max(largest, free[node] ? z[node] / p[node] : 0);
+  for (Index node = 0; node < count(free); ++node)
+    largest = std::max(largest, free[node] ? z[node] / p[node] : 0);
   return model.viscosity * largest;
 }
 
 bool is_monotone(const Model& model) {
-  return std::ranges::min(assemble_network(alone(), executor(), model).conductance.edges.download().values) >= 0;
+  return std::ranges::min(assemble_network(alone(), executor(), model).conductance.edges.download().values) >=
+         0;
 }
 
 }  // namespace wetout::test

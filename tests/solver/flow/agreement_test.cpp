@@ -17,7 +17,8 @@ void expect_same_fill(const Result& result, const Result& reference, const Commu
   EXPECT_EQ(found.dry_spots.size(), expected.dry_spots.size());
   EXPECT_EQ(std::pair(found.nodes, found.elements), std::pair(expected.nodes, expected.elements));
   std::unordered_map<Id, float> arrival;
-  for (Index node = 0; node < count(reference.ids); ++node) arrival[reference.ids[node]] = reference.arrival[node];
+  for (Index node = 0; node < count(reference.ids); ++node)
+    arrival[reference.ids[node]] = reference.arrival[node];
   double squares = 0;
   for (Index node = 0; node < count(result.ids); ++node) {
     const float other = arrival.at(result.ids[node]);
@@ -33,29 +34,38 @@ void expect_same_on_any_ranks(const Mold& mold) {
   const Result reference = on_one_cpu_thread(mold);
   for (const int ranks : {1, 2, 3, 4, 7}) {
     SCOPED_TRACE(std::to_string(ranks) + " ranks");
-    on_ranks(ranks, [&](const Communicator& comm) { expect_same_fill(fill_mold(mold, comm), reference, comm); });
+    on_ranks(ranks,
+             [&](const Communicator& comm) { expect_same_fill(fill_mold(mold, comm), reference, comm); });
   }
 }
 
 // At ratio 100 edges flip across several subdomains, and the fill time shows it if they do so differently.
-TEST(RanksFill, AnAnisotropicShellAgrees) { expect_same_on_any_ranks(random_mold(Kind::triangle, 50, 100, 4)); }
+TEST(RanksFill, AnAnisotropicShellAgrees) {
+  expect_same_on_any_ranks(random_mold(Kind::triangle, 50, 100, 4));
+}
 
 TEST(RanksFill, ASolidAgrees) { expect_same_on_any_ranks(random_mold(Kind::wedge, 24, 10, 2)); }
 
 TEST(RanksFill, AStalledMoldWithVentsAgrees) {
-  Mold mold{plate(Kind::quad, 30), preform(Kind::quad, "body", 1e-9, 1e-10, 20) + gate("left") + vent("slots")};
-  add_group(mold.mesh, "slots", [](Vec3 p) { return std::abs(p.x - 0.5) < 0.03 || std::abs(p.x - 0.8) < 0.03; });
+  Mold mold{plate(Kind::quad, 30),
+            preform(Kind::quad, "body", 1e-9, 1e-10, 20) + gate("left") + vent("slots")};
+  add_group(mold.mesh, "slots",
+            [](Vec3 p) { return std::abs(p.x - 0.5) < 0.03 || std::abs(p.x - 0.8) < 0.03; });
   expect_same_on_any_ranks(mold);
 }
 
 TEST(RanksFill, AMeshTooSmallToFeedTheRanksAgrees) {
   for (const Index along : {2, 10}) {
-    expect_same_on_any_ranks({plate(Kind::triangle, along), vacuum + gate("left") + preform(Kind::triangle, "body", 1e-10)});
+    expect_same_on_any_ranks(
+        {plate(Kind::triangle, along), vacuum + gate("left") + preform(Kind::triangle, "body", 1e-10)});
   }
 }
 
 TEST(RanksFill, EveryRankHasWetNodesWhileTheFrontIsNearTheGate) {
-  const Result result = fill_mold({plate(Kind::triangle, 400), vacuum + gate("left") + preform(Kind::triangle, "body", 1e-10) + "[run]\nend_time = 56"}, world());
+  const Result result =
+      fill_mold({plate(Kind::triangle, 400),
+                 vacuum + gate("left") + preform(Kind::triangle, "body", 1e-10) + "[run]\nend_time = 56"},
+                world());
   const auto wet = static_cast<double>(std::ranges::count(result.last_frame.fill, 1));
   EXPECT_NEAR(result.outcome.filled_fraction, 0.15, 0.001);
   EXPECT_NEAR(wet * world().size() / world().combine(wet), 1, 0.4);
@@ -76,7 +86,8 @@ TEST(RanksFillLong, IterationsBarelyGrowWithTheRanks) {
     const Outcome on_one = on_one_cpu_thread(mold).outcome;
     EXPECT_NEAR(on_all.outcome.end_time / on_one.end_time, 1, 1e-4);
     EXPECT_LE(on_all.outcome.iterations, 13 * on_one.iterations / 10);
-    std::cout << "iterations: " << on_one.iterations << " on one rank, " << on_all.outcome.iterations << " on all\n";
+    std::cout << "iterations: " << on_one.iterations << " on one rank, " << on_all.outcome.iterations
+              << " on all\n";
   }
 }
 

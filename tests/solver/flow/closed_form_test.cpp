@@ -26,7 +26,8 @@ class ClosedForm : public testing::TestWithParam<Kind> {
     return mesh;
   }
 
-  static void expect_arrivals(const Result& result, double fill_time, const std::function<double(Vec3)>& arrival) {
+  static void expect_arrivals(const Result& result, double fill_time,
+                              const std::function<double(Vec3)>& arrival) {
     EXPECT_EQ(result.outcome.status, Status::filled);
     EXPECT_NEAR(result.outcome.end_time / fill_time, 1, 0.005);
     const Errors errors = arrival_errors(result, [&](Index node) { return arrival(result.points[node]); });
@@ -44,22 +45,26 @@ class ClosedForm : public testing::TestWithParam<Kind> {
     const Index outward = !is_solid(kind) ? 160 : kind == Kind::pyramid ? 90 : 125;
     Mesh mesh = make_disc({0.01, 0.2, 0.003}, {outward, is_solid(kind) ? 64 : 100, 1}, kind);
     for (Vec3& point : mesh.points) point = stretched(point, std::sqrt(ratio));
-    const auto time_at = [](double r) { return 0.5 * 0.1 * (r * r * (2 * std::log(r / 0.01) - 1) + 1e-4) / (4 * 3e-10 * 35e3); };
-    expect_arrivals(fill_mold({mesh, vacuum + gate("hole", 35e3) + preform(kind, "body", 3e-10 * ratio, 3e-10, degrees)}),
-                    time_at(0.2), [&](Vec3 p) {
-                      const Vec3 round = stretched(p, 1 / std::sqrt(ratio));
-                      return time_at(std::hypot(round.x, round.y));
-                    });
+    const auto time_at = [](double r) {
+      return 0.5 * 0.1 * (r * r * (2 * std::log(r / 0.01) - 1) + 1e-4) / (4 * 3e-10 * 35e3);
+    };
+    expect_arrivals(
+        fill_mold({mesh, vacuum + gate("hole", 35e3) + preform(kind, "body", 3e-10 * ratio, 3e-10, degrees)}),
+        time_at(0.2), [&](Vec3 p) {
+          const Vec3 round = stretched(p, 1 / std::sqrt(ratio));
+          return time_at(std::hypot(round.x, round.y));
+        });
   }
 };
 
 TEST_P(ClosedForm, LineGate) {
-  expect_arrivals(fill_mold({fine_plate(), gate("left") + vent("right") + preform(kind, "body", 1e-10)}), 2500,
-                  [](Vec3 p) { return 2500 * p.x * p.x; });
+  expect_arrivals(fill_mold({fine_plate(), gate("left") + vent("right") + preform(kind, "body", 1e-10)}),
+                  2500, [](Vec3 p) { return 2500 * p.x * p.x; });
 }
 
 TEST_P(ClosedForm, TwoZonesInSeries) {
-  Mold mold{fine_plate(), vacuum + gate("left") + preform(kind, "body", 1e-10) + preform(kind, "dense", 1e-11)};
+  Mold mold{fine_plate(),
+            vacuum + gate("left") + preform(kind, "body", 1e-10) + preform(kind, "dense", 1e-11)};
   add_group(mold.mesh, "dense", [](Vec3 p) { return p.x > 0.5; });
   expect_arrivals(fill_mold(mold), 8125, [](Vec3 p) {
     const double beyond = p.x - 0.5;
@@ -80,8 +85,10 @@ Ellipse ellipse_on_a_grid(Kind kind, Index cells, double ratio) {
   const double cell = 1.0 / cells;
   const double time = 150 / ratio;
   Mold mold{make_box({1, 1, cell}, {cells, cells, 1}, kind),
-            vacuum + gate("middle") + preform(kind, "body", 1e-10 * ratio * 4, 4e-10, 30) + "[run]\nend_time = " + std::to_string(time)};
-  add_group(mold.mesh, "middle", [&](Vec3 p) { return std::abs(p.x - 0.5) < cell / 2 && std::abs(p.y - 0.5) < cell / 2; });
+            vacuum + gate("middle") + preform(kind, "body", 1e-10 * ratio * 4, 4e-10, 30) +
+                "[run]\nend_time = " + std::to_string(time)};
+  add_group(mold.mesh, "middle",
+            [&](Vec3 p) { return std::abs(p.x - 0.5) < cell / 2 && std::abs(p.y - 0.5) < cell / 2; });
   const Result result = fill_mold(mold);
   EXPECT_EQ(result.outcome.status, Status::time_limit);
   double xx = 0;
@@ -118,7 +125,8 @@ TEST(SolidsLong, AtRatio100TheEllipseConvergesUnderRefinement) {
       const double error = std::abs(ellipse.axis_ratio - 10);
       EXPECT_LT(error, last_error) << traits(kind).name << ' ' << cells;
       EXPECT_NEAR(ellipse.degrees, 30, 180.0 / cells) << traits(kind).name << ' ' << cells;
-      RecordProperty(std::string(traits(kind).name) + "_" + std::to_string(cells), std::to_string(ellipse.degrees) + " " + std::to_string(ellipse.axis_ratio));
+      RecordProperty(std::string(traits(kind).name) + "_" + std::to_string(cells),
+                     std::to_string(ellipse.degrees) + " " + std::to_string(ellipse.axis_ratio));
       last_error = error;
     }
   }
@@ -127,7 +135,8 @@ TEST(SolidsLong, AtRatio100TheEllipseConvergesUnderRefinement) {
 TEST(SolidsLong, AtRatio100TheFillTimeConvergesToTheShells) {
   const auto fill_time = [](Kind kind, Index along) {
     const Mesh mesh = make_box({1, 0.5, 1.0 / along}, {along, along / 2, 1}, kind);
-    const Outcome outcome = fill_mold({mesh, vacuum + gate("left") + preform(kind, "body", 1e-8, 1e-10, 30)}).outcome;
+    const Outcome outcome =
+        fill_mold({mesh, vacuum + gate("left") + preform(kind, "body", 1e-8, 1e-10, 30)}).outcome;
     EXPECT_EQ(outcome.status, Status::filled);
     return outcome.end_time;
   };
@@ -146,14 +155,16 @@ TEST(CurvedShell, FillsAsTheFlatOneThatItUnrollsTo) {
     const double flat = fill_mold(mold).outcome.end_time;
     const double angle = 4.0 / 20;  // between the rows of nodes
     const double radius = 0.025 / (2 * std::sin(angle / 2));
-    for (Vec3& p : mold.mesh.points) p = {p.x, radius * std::sin(p.y * 40 * angle), radius * std::cos(p.y * 40 * angle)};
+    for (Vec3& p : mold.mesh.points)
+      p = {p.x, radius * std::sin(p.y * 40 * angle), radius * std::cos(p.y * 40 * angle)};
     EXPECT_NEAR(fill_mold(mold).outcome.end_time / flat, 1, 1e-5);
     EXPECT_NEAR(flat / 625, 1, 0.005);
   }
 }
 
 TEST(ThickSolid, FillsThroughItsThicknessByK3) {
-  const std::string text = vacuum + gate("bottom") + "[[preform]]\npermeability = [1e-9, 1e-10, 1e-12]\nporosity = 0.5\n" +
+  const std::string text = vacuum + gate("bottom") +
+                           "[[preform]]\npermeability = [1e-9, 1e-10, 1e-12]\nporosity = 0.5\n" +
                            "direction = [1, 0, 0]\nnormal = [0, 0, 1]\n";
   for (const Kind kind : {Kind::wedge, Kind::hex}) {
     EXPECT_NEAR(fill_mold({make_box({0.2, 0.1, 0.02}, {4, 3, 30}, kind), text}).outcome.end_time, 100, 0.01);

@@ -17,8 +17,10 @@ void expect_resin_conserved(const Outcome& outcome) {
 }
 
 TEST(Ending, TheTimeLimitStopsTheFrontWhereItShouldBe) {
-  const std::string sensors = "[[sensor]]\nname = 'near'\nat = [0.303, 0.2, 0.001]\n[[sensor]]\nname = 'far'\nat = [0.7, 0.2, 0]\n";
-  const Result result = fill_mold({plate(Kind::triangle, 100), vacuum + fabric + gate("left") + sensors + "[run]\nend_time = '15 min'"});
+  const std::string sensors =
+      "[[sensor]]\nname = 'near'\nat = [0.303, 0.2, 0.001]\n[[sensor]]\nname = 'far'\nat = [0.7, 0.2, 0]\n";
+  const Result result = fill_mold(
+      {plate(Kind::triangle, 100), vacuum + fabric + gate("left") + sensors + "[run]\nend_time = '15 min'"});
   const Outcome& outcome = result.outcome;
   EXPECT_EQ(outcome.status, Status::time_limit);
   EXPECT_EQ(outcome.end_time, 900);
@@ -64,8 +66,8 @@ void add_island(Mesh& mesh) {
 }
 
 TEST(Ending, ASeparatePartWithItsOwnGateAndVentChangesNothing) {
-  Mold mold{plate(Kind::triangle, 20), fabric + preform(Kind::quad, "island body", 1e-9) + gate("left") + vent("right") +
-                                           gate("island left") + vent("island right")};
+  Mold mold{plate(Kind::triangle, 20), fabric + preform(Kind::quad, "island body", 1e-9) + gate("left") +
+                                           vent("right") + gate("island left") + vent("island right")};
   add_island(mold.mesh);
   const Outcome outcome = fill_mold(mold).outcome;
   EXPECT_NEAR(outcome.end_time, 2500, 1);
@@ -74,7 +76,8 @@ TEST(Ending, ASeparatePartWithItsOwnGateAndVentChangesNothing) {
 }
 
 TEST(Ending, ARegionThatNoGateReachesIsReportedDry) {
-  Mold mold{plate(Kind::quad, 20), fabric + preform(Kind::quad, "island body", 1e-10) + gate("left") + vent("right")};
+  Mold mold{plate(Kind::quad, 20),
+            fabric + preform(Kind::quad, "island body", 1e-10) + gate("left") + vent("right")};
   add_island(mold.mesh);
   const Outcome outcome = fill_mold(mold).outcome;
   EXPECT_EQ(outcome.status, Status::stalled);
@@ -87,14 +90,16 @@ TEST(Ending, ARegionThatNoGateReachesIsReportedDry) {
 
 TEST(Ending, AVentRightAcrossTheMoldStallsTheFront) {
   // At this angle edges flip over several cells, and none may jump the vent.
-  Mold mold{plate(Kind::triangle, 40), preform(Kind::triangle, "body", 1e-9, 1e-10, 150) + gate("left") + vent("slot")};
+  Mold mold{plate(Kind::triangle, 40),
+            preform(Kind::triangle, "body", 1e-9, 1e-10, 150) + gate("left") + vent("slot")};
   add_group(mold.mesh, "slot", [](Vec3 p) { return p.x > 0.5 && p.x < 0.525; });
   const Result result = fill_mold(mold);
   EXPECT_EQ(result.outcome.status, Status::stalled);
   EXPECT_NEAR(result.outcome.filled_fraction, 0.5125, 0.001);
   EXPECT_EQ(count(result.outcome.dry_spots), 1);
   expect_resin_conserved(result.outcome);
-  for (Index node = 0; node < count(result.points); ++node) EXPECT_EQ(std::isnan(result.arrival[node]), result.points[node].x > 0.51);
+  for (Index node = 0; node < count(result.points); ++node)
+    EXPECT_EQ(std::isnan(result.arrival[node]), result.points[node].x > 0.51);
 }
 
 TEST(Ending, AVentAlongTheWholeBoundaryLosesResinAndFillsTheCorners) {
@@ -126,7 +131,8 @@ TEST(Ending, AFrontThatVentsStarveComesToRest) {
 }
 
 TEST(Ending, GatesAtTwoPressuresMeetWhereTheirFrontsDo) {
-  const Outcome outcome = fill_mold({plate(Kind::quad, 90), vacuum + fabric + gate("left", 4e5) + gate("right", 1e5)}).outcome;
+  const Outcome outcome =
+      fill_mold({plate(Kind::quad, 90), vacuum + fabric + gate("left", 4e5) + gate("right", 1e5)}).outcome;
   EXPECT_NEAR(outcome.end_time / (2500.0 / 9), 1, 0.005);
   EXPECT_NEAR(outcome.last_filled.value_or(Vec3{}).x, 2.0 / 3, 0.012);
   EXPECT_NEAR(outcome.gate_volumes[0] / pores, 2.0 / 3, 0.005);
@@ -136,7 +142,8 @@ TEST(Ending, GatesAtTwoPressuresMeetWhereTheirFrontsDo) {
 TEST(Ending, AFastZoneFeedsOneThatIsUpToTenMillionTimesSlower) {
   for (const double slow : {3e-12, 1e-12, 1e-14}) {
     for (const std::string& air : {vacuum, vent("right")}) {
-      Mold mold{plate(Kind::quad, 60), air + gate("left") + preform(Kind::quad, "body", 1e-7) + preform(Kind::quad, "slow", slow)};
+      Mold mold{plate(Kind::quad, 60),
+                air + gate("left") + preform(Kind::quad, "body", 1e-7) + preform(Kind::quad, "slow", slow)};
       add_group(mold.mesh, "slow", [](Vec3 p) { return p.x > 0.5; });
       const Outcome outcome = fill_mold(mold).outcome;
       EXPECT_EQ(outcome.status, Status::filled);
@@ -147,7 +154,8 @@ TEST(Ending, AFastZoneFeedsOneThatIsUpToTenMillionTimesSlower) {
 
 TEST(Ending, AChannelThatPassesMostOfTheResinDoesNotStallTheFabricBesideIt) {
   for (const std::string& outlet : {vacuum + gate("end", 9e4), vent("end")}) {
-    Mold mold{plate(Kind::quad, 40), outlet + gate("start") + preform(Kind::quad, "body", 1e-13) + preform(Kind::quad, "channel", 1e-6)};
+    Mold mold{plate(Kind::quad, 40), outlet + gate("start") + preform(Kind::quad, "body", 1e-13) +
+                                         preform(Kind::quad, "channel", 1e-6)};
     add_group(mold.mesh, "channel", [](Vec3 p) { return p.y < 0.05; });
     add_group(mold.mesh, "start", [](Vec3 p) { return p.y < 0.05 && p.x < 0.025; });
     add_group(mold.mesh, "end", [](Vec3 p) { return p.y < 0.025 && p.x > 0.975; });
@@ -163,8 +171,10 @@ TEST(Ending, ASolidWithAStarvedCornerEndsWithTheResinThatItsLastFrameShows) {
     double last_fraction = 0.8;
     for (const Index along : {24, 48}) {
       const Mesh mesh = make_box({1, 0.5, 0.1}, {along, along / 2, 2}, kind);
-      const Result result = fill_mold({mesh, gate("left") + vent("right") + preform(kind, "body", 1e-8, 1e-10, 135)});
-      const double shown = std::inner_product(result.pores.begin(), result.pores.end(), result.last_frame.fill.begin(), 0.0);
+      const Result result =
+          fill_mold({mesh, gate("left") + vent("right") + preform(kind, "body", 1e-8, 1e-10, 135)});
+      const double shown =
+          std::inner_product(result.pores.begin(), result.pores.end(), result.last_frame.fill.begin(), 0.0);
       EXPECT_NEAR(result.outcome.filled_fraction, shown / 0.025, 0.002);
       EXPECT_GT(result.outcome.filled_fraction, std::exchange(last_fraction, result.outcome.filled_fraction));
       expect_resin_conserved(result.outcome);
@@ -175,7 +185,8 @@ TEST(Ending, ASolidWithAStarvedCornerEndsWithTheResinThatItsLastFrameShows) {
 TEST(Ending, AVentGivesBackWhatNegativeConductancesDrewFromIt) {
   Mesh mesh = make_box({0.3, 0.3, 0.2}, {6, 6, 5}, Kind::tet);
   jitter(mesh, {0.012, 0.012, 0.01}, 1);
-  const std::string text = gate("top") + "[[preform]]\npermeability = [1e-10, 1e-10, 1e-12]\nnormal = [0, 0, 1]\nporosity = 0.5\n";
+  const std::string text =
+      gate("top") + "[[preform]]\npermeability = [1e-10, 1e-10, 1e-12]\nnormal = [0, 0, 1]\nporosity = 0.5\n";
   const Outcome outcome = fill_mold({mesh, text + vent("bottom")}).outcome;
   EXPECT_EQ(outcome.status, Status::filled);
   EXPECT_NEAR(outcome.end_time, 10'000, 100);
@@ -186,7 +197,8 @@ TEST(Ending, AVentGivesBackWhatNegativeConductancesDrewFromIt) {
 TEST(Ending, MoldsOfOneCellEnd) {
   const Mesh cell = make_box({1, 0.5, 0}, {1, 1, 1}, Kind::quad);
   EXPECT_NEAR(fill_mold({cell, vacuum + fabric + gate("left")}).outcome.end_time, 2500, 0.1);
-  EXPECT_NEAR(fill_mold({plate(Kind::quad, 2), fabric + gate("left") + vent("right")}).outcome.end_time, 2500, 0.1);
+  EXPECT_NEAR(fill_mold({plate(Kind::quad, 2), fabric + gate("left") + vent("right")}).outcome.end_time, 2500,
+              0.1);
   EXPECT_THROW(fill_mold({cell, fabric + gate("left") + vent("right")}), InputError);
   const Outcome all_gate = fill_mold({cell, vacuum + fabric + gate("body")}).outcome;
   EXPECT_EQ(all_gate.status, Status::filled);

@@ -16,7 +16,8 @@ TEST(Network, AUniformFlowIsExactOnDistortedMeshes) {
   const Vec3 along{0.8, 0.6, 0};
   for (const Kind kind : all_kinds) {
     SCOPED_TRACE(traits(kind).name);
-    Mold mold{make_box({1, 1, 1}, {6, 5, 4}, kind), vacuum + gate("left") + preform(kind, "body", 7e-10, 1e-10, std::atan2(0.6, 0.8) * 180 / M_PI)};
+    Mold mold{make_box({1, 1, 1}, {6, 5, 4}, kind),
+              vacuum + gate("left") + preform(kind, "body", 7e-10, 1e-10, std::atan2(0.6, 0.8) * 180 / M_PI)};
     jitter(mold.mesh, {0.02, 0.02, 0.02}, 3);
     mix_windings(mold.mesh);
     const Model model = make_model(alone(), mold);
@@ -36,7 +37,8 @@ TEST(Network, AUniformFlowIsExactOnDistortedMeshes) {
       }
       power += out * dot(gradient, points[node]);
       const auto [x, y, z] = points[node];
-      if (x > 0 && x < 1 && y > 0 && y < 1 && (!is_solid(kind) || (z > 0 && z < 1))) EXPECT_LT(std::abs(out), 1e-6 * scale);
+      if (x > 0 && x < 1 && y > 0 && y < 1 && (!is_solid(kind) || (z > 0 && z < 1)))
+        EXPECT_LT(std::abs(out), 1e-6 * scale);
     }
     const double volume = is_solid(kind) ? 1 : 0.003;
     const double squared = is_solid(kind) ? dot(gradient, gradient) : 13;
@@ -47,7 +49,8 @@ TEST(Network, AUniformFlowIsExactOnDistortedMeshes) {
 }
 
 TEST(Network, FlipsLeaveNegativeConductancesOnlyAlongTheBoundary) {
-  Mold mold{plate(Kind::triangle, 60), vacuum + gate("left") + preform(Kind::triangle, "body", 1e-8, 1e-10, 150)};
+  Mold mold{plate(Kind::triangle, 60),
+            vacuum + gate("left") + preform(Kind::triangle, "body", 1e-8, 1e-10, 150)};
   jitter(mold.mesh, {0.003, 0.003, 0}, 1);
   mix_windings(mold.mesh);
   const Model model = make_model(alone(), mold);
@@ -67,7 +70,8 @@ TEST(Network, FlipsLeaveNegativeConductancesOnlyAlongTheBoundary) {
 TEST(Network, ThinOrLongBoxesHaveNoNegativeConductance) {
   for (const Kind kind : {Kind::quad, Kind::wedge, Kind::hex}) {
     const Mesh mesh = make_box({1, 0.1, 0.002}, {5, 5, 4}, kind);
-    EXPECT_TRUE(is_monotone(make_model(alone(), {mesh, vacuum + gate("left") + preform(kind, "body", 1e-10)})));
+    EXPECT_TRUE(
+        is_monotone(make_model(alone(), {mesh, vacuum + gate("left") + preform(kind, "body", 1e-10)})));
   }
 }
 

@@ -15,7 +15,8 @@ struct Worst {
   void record() const {
     testing::Test::RecordProperty("fill_time_ppm", std::to_string(1e6 * fill_time));
     testing::Test::RecordProperty("misfill", std::to_string(misfill));
-    testing::Test::RecordProperty("arrival", std::to_string(arrival.rms) + " " + std::to_string(arrival.largest));
+    testing::Test::RecordProperty("arrival",
+                                  std::to_string(arrival.rms) + " " + std::to_string(arrival.largest));
   }
 };
 
@@ -58,7 +59,9 @@ void compare_random_molds(unsigned molds, Index shell_cells, Index solid_cells, 
 
 TEST(RandomMolds, AgreeWithTheTextbookSchemeAndTheOneSolveValue) { compare_random_molds(24, 36, 16, true); }
 
-TEST(RandomMoldsLong, AgreeWithTheOneSolveValueWhenAStepCrossesManyCells) { compare_random_molds(24, 300, 90, false); }
+TEST(RandomMoldsLong, AgreeWithTheOneSolveValueWhenAStepCrossesManyCells) {
+  compare_random_molds(24, 300, 90, false);
+}
 
 TEST(Preconditioners, JacobiGivesTheSameFill) {
   Mold mold = random_mold(Kind::triangle, 80, 10, 0);
@@ -71,7 +74,8 @@ TEST(Preconditioners, JacobiGivesTheSameFill) {
 }
 
 std::string sheet(const std::string& keys, double porosity, double thickness = 1) {
-  return "[[preform]]\n" + keys + "\nporosity = " + std::to_string(porosity) + "\nthickness = " + std::to_string(thickness) + "\n";
+  return "[[preform]]\n" + keys + "\nporosity = " + std::to_string(porosity) +
+         "\nthickness = " + std::to_string(thickness) + "\n";
 }
 
 TEST(PublicMolds, GiveLizzysFillTimes) {
@@ -83,13 +87,18 @@ TEST(PublicMolds, GiveLizzysFillTimes) {
       {"quarter_annulus", gate("inlet") + sheet(plain, 0.6), 3814.1},
       {"radial", gate("inner_rim") + sheet(plain, 0.5), 2557.1},
       {"radial", gate("inner_rim") + sheet(oriented + "[0.8660254, 0.5, 0]", 0.5), 9829.4},
-      {"racetrack", gate("inlet_zone") + sheet(plain, 0.6) + sheet("on = ['RT_top', 'RT_bottom']\npermeability = 1e-8", 0.6), 967.5},
+      {"racetrack",
+       gate("inlet_zone") + sheet(plain, 0.6) +
+           sheet("on = ['RT_top', 'RT_bottom']\npermeability = 1e-8", 0.6),
+       967.5},
       {"complex_rotated",
-       gate("inlet") + sheet(plain, 0.5) + sheet("on = 'ramp'\n" + oriented + "[0.9398, -0.2164, 0.2646]", 0.5) +
+       gate("inlet") + sheet(plain, 0.5) +
+           sheet("on = 'ramp'\n" + oriented + "[0.9398, -0.2164, 0.2646]", 0.5) +
            sheet("on = 'racetrack'\npermeability = 1e-7", 0.5, 0.5),
        19123.3}};
   for (const auto& [name, text, expected] : molds) {
-    const double found = fill_mold({read_gmsh(folder / ("lizzy_" + name + ".msh")), vacuum + text}).outcome.end_time;
+    const double found =
+        fill_mold({read_gmsh(folder / ("lizzy_" + name + ".msh")), vacuum + text}).outcome.end_time;
     EXPECT_NEAR(found / expected, 1, 0.01) << name;
     RecordProperty(name + "_" + std::to_string(std::lround(expected)), std::to_string(found));
   }

@@ -46,7 +46,8 @@ class KnownAnswer {
     const int iterations = solver_.solve(x_, Array<double>(executor(), sink), {.relative_residual = 1e-12});
     x = x_.download(0, matrix_.owned);
     double worst = 0;
-    for (Index row = 0; row < matrix_.owned; ++row) worst = std::max(worst, std::abs(x[row] - answer_[first_ + row]));
+    for (Index row = 0; row < matrix_.owned; ++row)
+      worst = std::max(worst, std::abs(x[row] - answer_[first_ + row]));
     EXPECT_LT(worst, 1e-8) << "on " << comm_.size() << " ranks";
     return iterations;
   }
@@ -84,7 +85,8 @@ TEST(ConjugateGradients, AHierarchyThatFollowedChangesIsTheOneMadeForTheLast) {
 
 TEST(ConjugateGradients, CusparseAgreesWithOurProduct) {
   if (!executor().is_gpu()) GTEST_SKIP() << "cuSPARSE needs WETOUT_TEST_DEVICE=gpu";
-  EXPECT_NEAR(iterations_on_grid(alone(), 200, {.product = Product::cusparse}), iterations_on_grid(alone(), 200), 1);
+  EXPECT_NEAR(iterations_on_grid(alone(), 200, {.product = Product::cusparse}),
+              iterations_on_grid(alone(), 200), 1);
 }
 
 TEST(RanksConjugateGradients, LevelsSpanTheRanksAndFollowChanges) {

@@ -20,7 +20,8 @@ void expect_heap_to_spread_into_a_disc(const Communicator& comm, double heap) {
   Hierarchy hierarchy(comm, executor(), matrix);
   Obstacle obstacle(comm, executor(), hierarchy);
   std::vector<float> values(matrix.owned);
-  for (Index row = 0; row < matrix.owned; ++row) values[row] = first + row == middle * side + middle ? static_cast<float>(heap) : -1;
+  for (Index row = 0; row < matrix.owned; ++row)
+    values[row] = first + row == middle * side + middle ? static_cast<float>(heap) : -1;
   executor().copy(obstacle.source().data(), values.data(), values.size() * sizeof(float));
   obstacle.relax();
   executor().copy(values.data(), obstacle.answer().data(), values.size() * sizeof(float));
@@ -30,7 +31,8 @@ void expect_heap_to_spread_into_a_disc(const Communicator& comm, double heap) {
     const Index i = (first + row) / side - middle;
     const Index j = (first + row) % side - middle;
     const double distance = std::sqrt(i * i + j * j - i * j);
-    if (std::abs(distance - radius) > 0.1 * radius + 1) EXPECT_EQ(values[row] > 0, distance < radius) << i << ' ' << j;
+    if (std::abs(distance - radius) > 0.1 * radius + 1)
+      EXPECT_EQ(values[row] > 0, distance < radius) << i << ' ' << j;
   }
 }
 

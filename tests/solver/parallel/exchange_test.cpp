@@ -33,14 +33,16 @@ TEST(RanksExchange, SumBackAddsGhostsToOwners) {
   Array<double> array(executor(), std::vector<double>(map.size(), 1));
   Exchange(world(), executor(), map.halo_routes(world())).sum_back(array);
   const std::vector<double> values = array.download();
-  for (Index item = 0; item < map.owned(); ++item) EXPECT_EQ(values[item], map.global(item) % 2 == 0 ? world().size() : 1);
+  for (Index item = 0; item < map.owned(); ++item)
+    EXPECT_EQ(values[item], map.global(item) % 2 == 0 ? world().size() : 1);
 }
 
 TEST(RanksCommunicator, OneRanksInputErrorIsThrownOnAll) {
   const auto last_fails = [] {
     if (world().rank() == world().size() - 1) throw InputError("a.toml:3", "wrong");
   };
-  EXPECT_THAT([&] { world().fail_together(last_fails); }, testing::ThrowsMessage<InputError>("a.toml:3: wrong"));
+  EXPECT_THAT([&] { world().fail_together(last_fails); },
+              testing::ThrowsMessage<InputError>("a.toml:3: wrong"));
 }
 
 TEST(RanksPlacement, RanksOnAHostShareItsCores) {

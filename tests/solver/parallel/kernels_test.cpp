@@ -62,7 +62,8 @@ TEST(Kernels, ReductionsAddUpAndFindExtremes) {
 }
 
 TEST(Kernels, ASumHasTheSameBitsOnAnyNumberOfThreads) {
-  EXPECT_EQ(reduce(*make_cpu_executor(1), 500'000, Harmonic{}), reduce(*make_cpu_executor(3), 500'000, Harmonic{}));
+  EXPECT_EQ(reduce(*make_cpu_executor(1), 500'000, Harmonic{}),
+            reduce(*make_cpu_executor(3), 500'000, Harmonic{}));
 }
 
 TEST(Kernels, LanesShareARowsWork) {
