@@ -73,12 +73,8 @@ Figures kernel_bandwidths(const Communicator& comm, Executor& exec, Index side) 
     for_each_in_lanes(exec, coarse.matrix.unknowns(), fine.restrictor.lanes(),
                       cycle::Restrict{fine.restrictor, fine.y, {coarse.scale, coarse.b, coarse.x}});
   });
-  time("prolong", bytes_of(fine.prolongator) + 8.0 * size + 4 * coarse_size, [&] {
-    for_each(exec, rows, cycle::Prolong{fine.prolongator, coarse.y, 1, fine.x});
-  });
-  time("smooth", operator_bytes + 16.0 * size, [&] {
-    reduce_into(exec, rows, InOneLane<cycle::Smooth>{{matrix, fine.scale, fine.b, fine.x, fine.y}},
-                &results->rz);
+  time("prolong and smooth", bytes_of(fine.matrix_times_prolongator) + 20.0 * size + 4 * coarse_size, [&] {
+    reduce_into(exec, rows, InOneLane<cycle::ProlongAndSmooth>{{fine, coarse}}, &results->rz);
   });
   time("direction", 12.0 * size, [&] {
     for_each(exec, rows, cg::TurnDirection{scalars.data(), fine.y, direction});

@@ -16,7 +16,7 @@ struct Edge {
 };
 
 /// Edges as elements give them, before they are merged into a matrix.
-struct EdgeList {
+struct alignas(64) EdgeList {               // threads fill neighbouring lists
   std::vector<Edge<Index>> inner;           ///< between owned nodes
   std::vector<Edge<GlobalIndex>> crossing;  ///< with an end on another rank
 
@@ -40,11 +40,10 @@ void collect_edges(Index items, std::vector<EdgeList>& lists, AddEdges add_edges
 #pragma omp parallel for schedule(dynamic)
 #endif
   for (Index chunk = 0; chunk < chunks; ++chunk) {
-    EdgeList list;
+    EdgeList& list = lists[first + chunk];
     const Index end = std::min(items, (chunk + 1) * chunk_size);
     for (Index item = chunk * chunk_size; item < end; ++item) add_edges(item, list);
     list.inner.shrink_to_fit();
-    lists[first + chunk] = std::move(list);
   }
 }
 

@@ -50,7 +50,7 @@ EdgeList settle_crossing_edges(const Communicator& comm, IndexMap& nodes,
   return settled;
 }
 
-Array<Edge<Index>> concatenate(Executor& exec, std::vector<EdgeList> lists) {
+Array<Edge<Index>> concatenate(Executor& exec, const std::vector<EdgeList>& lists) {
   std::size_t total = 0;
   for (const EdgeList& list : lists) total += list.inner.size();
   Array<Edge<Index>> edges(exec, total);
@@ -73,7 +73,7 @@ Network assemble_network(const Communicator& comm, Executor& exec, const Model& 
   Array<double> pores = sum_pores(comm, exec, subdomain.mesh.elements, nodes, std::move(sums.corner_pores));
 
   sums.edges.push_back(settle_crossing_edges(comm, nodes, sums.edges));
-  const Array<Edge<Index>> edges = concatenate(exec, std::move(sums.edges));
+  const Array<Edge<Index>> edges = concatenate(exec, std::exchange(sums.edges, {}));
   return {Operator(exec, assemble(exec, nodes.size(), count(edges), BothWays{edges}), nodes.owned(),
                    Exchange(comm, exec, nodes.halo_routes(comm))),
           std::move(pores)};

@@ -51,18 +51,33 @@ struct Prolong {
   WETOUT_HD void operator()(Index row) const { x[row] += gain * prolongator.dot<4>(row, {}, correction); }
 };
 
+/// Adds the coarse correction to x and smooths the sum, from x's residual and with no product with A.
 /// Returns the row's part of the right side times the answer.
-struct Smooth {
-  OperatorView matrix;
+struct ProlongAndSmooth {
+  SparseView smoothed_prolongator;
+  std::span<const float> correction;
+  float gain;
   std::span<const float> scale, b, x;
-  std::span<float> y;
+  std::span<float> y;  ///< the residual, and then the answer
 
-  [[nodiscard]] WETOUT_HD float part(Index row, Lane lane) const { return matrix.apply<float>(row, x, lane); }
-  WETOUT_HD double finish(Index row, float product) const {
-    const float right = b[row];
-    const float answer = x[row] + scale[row] * (right - product);
+  ProlongAndSmooth(Level& fine, const Level& coarse)
+      : smoothed_prolongator(fine.matrix_times_prolongator),
+        correction(coarse.y),
+        gain(fine.correction_gain()),
+        scale(fine.scale),
+        b(fine.b),
+        x(fine.x),
+        y(fine.y) {
+    smoothed_prolongator.values = fine.smoothed_prolongator.data();
+  }
+
+  [[nodiscard]] WETOUT_HD float part(Index row, Lane lane) const {
+    const float smoothed = lane.index == 0 ? x[row] + scale[row] * y[row] : 0;
+    return smoothed + gain * smoothed_prolongator.dot(row, lane, correction);
+  }
+  WETOUT_HD double finish(Index row, float answer) const {
     y[row] = answer;
-    return double{right} * answer;
+    return double{b[row]} * answer;
   }
 };
 

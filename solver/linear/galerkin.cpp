@@ -39,19 +39,25 @@ template <int Size>
 struct Batch {
   using Values = std::array<float, Size>;
   std::array<Index, Size> columns;
+  Index first;  ///< the first of them, counted along the row
 
-  /// Sets the lane's part of a row to what `compute(batch)` returns, a batch at a time.
+  /// Calls `compute(batch)` for each batch of the lane's part of a row.
   template <class Compute>
-  WETOUT_HD static void fill_row(const SparseView& matrix, Index row, Lane lane, Compute compute) {
+  WETOUT_HD static void for_each_in_row(const SparseView& matrix, Index row, Lane lane, Compute compute) {
     const Index length = matrix.lengths[row];
-    for (Index first = lane.index * Size; first < length; first += lane.count * Size) {
-      Batch batch;
-      for (int i = 0; i < Size; ++i)
-        batch.columns[i] = first + i < length ? matrix.columns[matrix.position(row, first + i)] : -1;
-      const Values values = compute(batch);
-      for (int i = 0; i < Size && first + i < length; ++i)
-        matrix.values[matrix.position(row, first + i)] = values[i];
+    Batch batch;
+    for (batch.first = lane.index * Size; batch.first < length; batch.first += lane.count * Size) {
+      for (int i = 0; i < Size; ++i) {
+        batch.columns[i] =
+            batch.first + i < length ? matrix.columns[matrix.position(row, batch.first + i)] : -1;
+      }
+      compute(batch);
     }
+  }
+
+  /// @param target  values in the pattern of the batch's matrix
+  WETOUT_HD void store(const Values& values, const SparseView& matrix, Index row, float* target) const {
+    for (int i = 0; i < Size && columns[i] >= 0; ++i) target[matrix.position(row, first + i)] = values[i];
   }
 
   /// Another matrix's values in the batch's columns.
@@ -78,12 +84,13 @@ using LongBatch = Batch<16>;
 struct MultiplyByProlongator {
   SparseView edges, prolongator, product;
   SetView free;
-  std::span<const float> leak;
+  std::span<const float> leak, scale;
+  std::span<float> smoothed_prolongator;
 
   [[nodiscard]] WETOUT_HD float part(Index row, Lane lane) const {
-    ShortBatch::fill_row(product, row, lane, [&](const ShortBatch& batch) {
+    ShortBatch::for_each_in_row(product, row, lane, [&](const ShortBatch& batch) {
       ShortBatch::Values sums{};
-      if (!free.contains(row)) return sums;
+      if (!free.contains(row)) return batch.store(sums, product, row, product.values);
       const ShortBatch::Values own = batch.pick<4>(prolongator, row);
       for (std::size_t i = 0; i < sums.size(); ++i) sums[i] = leak[row] * own[i];
       edges.visit<2>(row, {}, [&](float c, Index other) {
@@ -92,7 +99,9 @@ struct MultiplyByProlongator {
         WETOUT_SIMD
         for (std::size_t i = 0; i < sums.size(); ++i) sums[i] += joined * (own[i] - theirs[i]);
       });
-      return sums;
+      batch.store(sums, product, row, product.values);
+      for (std::size_t i = 0; i < sums.size(); ++i) sums[i] = own[i] - scale[row] * sums[i];
+      batch.store(sums, product, row, smoothed_prolongator.data());
     });
     return 0;
   }
@@ -115,14 +124,14 @@ struct MultiplyByRestrictor {
   std::span<float> ground;
 
   [[nodiscard]] WETOUT_HD float part(Index row, Lane lane) const {
-    LongBatch::fill_row(edges, row, lane, [&](const LongBatch& batch) {
+    LongBatch::for_each_in_row(edges, row, lane, [&](const LongBatch& batch) {
       LongBatch::Values sums{};
       restrictor.visit<2>(row, {}, [&](float weight, Index fine) {
         const LongBatch::Values theirs = batch.pick<8>(product, fine);
         WETOUT_SIMD
         for (std::size_t i = 0; i < sums.size(); ++i) sums[i] -= weight * theirs[i];
       });
-      return sums;
+      batch.store(sums, edges, row, edges.values);
     });
     return restrictor.dot(row, lane, fine_leak);
   }
@@ -156,7 +165,8 @@ void update_coarse_level(Executor& exec, Level& fine, Level& coarse) {
   Operator& to = coarse.matrix;
   Sparse& product = fine.matrix_times_prolongator;
   for_each_in_lanes(exec, from.changed.below(from.owned), (lane_for_each_entry(product) + 1) / 2,
-                    MultiplyByProlongator{from.edges, fine.prolongator, product, from.free, fine.leak});
+                    MultiplyByProlongator{from.edges, fine.prolongator, product, from.free, fine.leak,
+                                          fine.scale, fine.smoothed_prolongator});
   fine.product_halo.forward(product.values());
   from.halo.forward(fine.leak);
   from.halo.forward(from.changed);

@@ -99,6 +99,7 @@ bool add_level(const Communicator& comm, Executor& exec, std::deque<Level>& leve
   fine.matrix_times_prolongator =
       product_pattern(exec, matrix.edges, fine.prolongator, matrix.owned, Unstored::left_diagonal);
   fine.product_halo = fine.matrix_times_prolongator.share_rows(comm, exec, matrix.halo);
+  fine.smoothed_prolongator = Array<float>(exec, fine.matrix_times_prolongator.stored());
   if (spread) localize(exec, fine, aggregates);
 
   const auto size = static_cast<Index>(spread ? aggregates.size() : aggregates.global_size());

@@ -23,6 +23,7 @@ struct Level {
 
   /// A coarse matrix is a little stiffer than the fine one, so its answer is a little too small.
   static constexpr float coarse_gain = 1.15F;
+  [[nodiscard]] float correction_gain() const { return coarse_matrix ? coarse_gain : 1; }
 
   Operator& matrix;
   GlobalIndex mean_rows = 0;                ///< of a rank
@@ -36,7 +37,7 @@ struct Level {
 
   Array<float> leak;   ///< a free row's conductance to ground and to held rows
   Array<float> scale;  ///< the smoother
-  Array<float> b, x;   ///< the right side, and the guess before the last smoothing
+  Array<float> b, x;   ///< the right side, and the first sweep's guess
   Array<float> y;      ///< first the residual, then the level's answer; like x, zero in held rows
 
   // To the next coarser level. P and AP have the ghosts' rows too.
@@ -44,6 +45,8 @@ struct Level {
   Sparse restrictor;
   Sparse matrix_times_prolongator;
   Exchange product_halo;
+  /// `P - scale A P`, in the pattern of AP: it prolongs a correction and smooths it in one product.
+  Array<float> smoothed_prolongator;
 };
 
 /// Ever coarser versions of a matrix, by smoothed aggregation. All calls are collective.

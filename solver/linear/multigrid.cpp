@@ -31,9 +31,9 @@ class Multigrid final : public Preconditioner {
   FirstSweep input() override { return first_sweep(levels_.front()); }
 
   void apply(double* product) override {
-    correct(0);
-    Level& finest = levels_.front();
-    reduce_into(exec_, finest.matrix.unknowns(), InOneLane<Smooth>{smoothing(finest)}, product);
+    find_correction(0);
+    reduce_into(exec_, levels_[0].matrix.unknowns(), InOneLane<ProlongAndSmooth>{{levels_[0], levels_[1]}},
+                product);
   }
 
   [[nodiscard]] std::span<const float> output() const override { return levels_.front().y; }
@@ -41,10 +41,9 @@ class Multigrid final : public Preconditioner {
 
  private:
   static FirstSweep first_sweep(Level& level) { return {level.scale, level.b, level.x}; }
-  static Smooth smoothing(Level& level) { return {level.matrix, level.scale, level.b, level.x, level.y}; }
 
-  /// Improves a level's x, ghosts too, with the answer of the levels below it.
-  void correct(std::size_t depth) {
+  /// Leaves the residual of a level's x in its y, and the next level's answer to that in the next y.
+  void find_correction(std::size_t depth) {
     Level& fine = levels_[depth];
     Level& coarse = levels_[depth + 1];
     Operator& matrix = fine.matrix;
@@ -59,16 +58,25 @@ class Multigrid final : public Preconditioner {
       for_each(exec_, coarse.matrix.unknowns(), SweepAgain{first_sweep(coarse)});
     }
 
-    if (depth + 2 == levels_.size()) {
-      for_each(exec_, coarse.matrix.unknowns(), SolveDense{inverse_, coarse.b, coarse.y});
-    } else {
-      correct(depth + 1);
-      if (coarse.mean_rows >= rows_worth_two_corrections) correct(depth + 1);
-      for_each_in_lanes(exec_, coarse.matrix.unknowns(), coarse.matrix.edges.lanes(), smoothing(coarse));
-      coarse.matrix.halo.forward(coarse.y);
+    solve_level(depth + 1);
+  }
+
+  /// From a coarse level's b and x to its y, ghosts too.
+  void solve_level(std::size_t depth) {
+    Level& level = levels_[depth];
+    Operator& matrix = level.matrix;
+    if (depth + 1 == levels_.size())
+      return for_each(exec_, matrix.unknowns(), SolveDense{inverse_, level.b, level.y});
+    const Level& coarse = levels_[depth + 1];
+    find_correction(depth);
+    if (level.mean_rows >= rows_worth_two_corrections) {
+      for_each(exec_, matrix.unknowns(),
+               Prolong{level.prolongator, coarse.y, level.correction_gain(), level.x});
+      find_correction(depth);
     }
-    for_each(exec_, matrix.free.all(),
-             Prolong{fine.prolongator, coarse.y, depth == 0 ? 1 : Level::coarse_gain, fine.x});
+    for_each_in_lanes(exec_, matrix.unknowns(), level.matrix_times_prolongator.lanes(),
+                      ProlongAndSmooth(level, coarse));
+    matrix.halo.forward(level.y);
   }
 
   void invert_coarsest() {

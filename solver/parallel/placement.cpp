@@ -11,7 +11,7 @@
 namespace wetout {
 namespace {
 
-constexpr GlobalIndex fewest_nodes_for_a_gpu = 40'000;
+constexpr GlobalIndex fewest_nodes_for_a_gpu = 20'000;
 
 using HostName = std::array<char, MPI_MAX_PROCESSOR_NAME>;
 

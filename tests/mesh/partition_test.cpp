@@ -27,7 +27,7 @@ TEST(Partition, ClustersAreJoinedWhereTheyShareElements) {
   const ClusterGraph graph = make_cluster_graph(make_box({1, 1, 0}, {2, 4, 1}, Kind::quad), 3);
   EXPECT_EQ(graph.offsets, (std::vector{0, 1, 3, 4}));
   EXPECT_EQ(graph.neighbours, (std::vector{1, 0, 2, 1}));
-  EXPECT_EQ(graph.contacts, std::vector(4, 4));
+  EXPECT_EQ(graph.contacts, std::vector(4, 6));  // four quadrilaterals and two boundary lines
 }
 
 TEST(Partition, SubdomainsOwnEachNodeAndElementOnce) {
