@@ -32,7 +32,7 @@ struct Measured {
 
 // These throw std::invalid_argument, with a sentence that says what is wrong and what would be right.
 const Unit& find_unit(std::string_view name, const Quantity& quantity);
-Measured parse_measured(std::string_view text, const Quantity& quantity);
+Measured parse_measured(std::string_view typed, const Quantity& quantity);
 void check_range(double value, const Quantity& quantity);
 
 }  // namespace wetout
