@@ -8,7 +8,7 @@ namespace wetout {
 namespace {
 
 constexpr Index no_aggregate = -1;
-constexpr float smoothing_weight = 0.85F;  // about 4/3 over the largest eigenvalue of the scaled matrix
+constexpr float smoothing_weight = 0.92F;  // about 4/3 over the largest eigenvalue of the scaled matrix
 
 // A row's key in the search for roots: one of these two, or in between while it is undecided.
 constexpr std::uint32_t covered = 0;

@@ -14,7 +14,7 @@ namespace {
 constexpr Index most_rows_to_invert = 100;
 
 /// Coarse rows have more edges, of more uneven strength, and a high threshold would leave many alone.
-float strength_threshold(std::size_t depth) { return 0.2F * std::pow(0.6F, static_cast<float>(depth)); }
+float strength_threshold(std::size_t depth) { return 0.2F * std::pow(0.8F, static_cast<float>(depth)); }
 
 /// Whether to give every rank all of a level. That saves its exchanges, and lets aggregates cross ranks,
 /// without which coarsening stalls once each piece of a subdomain is down to a few rows.
