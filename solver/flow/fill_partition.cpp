@@ -12,7 +12,7 @@ namespace {
 
 constexpr Index most_tiles_for_a_part = 32;
 /// A smaller tile's halo costs more than its balance gains.
-constexpr Index fewest_nodes_in_a_tile = 2500;
+constexpr Index fewest_nodes_in_a_tile = 600;
 /// Enough for tiles with smooth edges, and few enough for METIS to take a small part of a second.
 constexpr Index clusters_for_a_tile = 128;
 constexpr Index fewest_clusters = 20'000;
