@@ -27,7 +27,7 @@ std::vector<int> partition_clusters(const ClusterGraph& graph, std::span<const d
   ClusterGraph copy = graph;  // METIS takes nothing as const
   idx_t constraints = 1;
   idx_t cut = 0;
-  // For hundreds of parts of a small graph, bisection is several times quicker than the k-way method.
+  // For hundreds of parts of a small graph, bisection is quicker than the k-way method.
   const int status = METIS_PartGraphRecursive(
       &clusters, &constraints, copy.offsets.data(), copy.neighbours.data(), weights.data(), nullptr,
       copy.contacts.data(), &parts, targets.data(), nullptr, nullptr, &cut, part_of.data());

@@ -48,7 +48,7 @@ struct Extent {
   double gate_pores = 0;       ///< of the gates' own nodes
   double reachable_pores = 0;  ///< of the dry nodes that resin can get to without passing a vent
   double cut_off_pores = 0;
-  GlobalIndex reachable = 0;  ///< the number of those nodes
+  GlobalIndex reachable = 0;  ///< how many nodes the reachable pores are in
 
   WETOUT_HD Extent operator+(const Extent& other) const {
     return {pores + other.pores, gate_pores + other.gate_pores, reachable_pores + other.reachable_pores,
