@@ -1,5 +1,6 @@
 // `wetout bench` hands over to this program, so that no other command has to load BLAS, cuBLAS and cuSOLVER.
 #include "src/bench/bench.hpp"
+#include "src/cli/completion.hpp"
 #include "src/cli/plan_options.hpp"
 #include "src/cli/program.hpp"
 
@@ -7,12 +8,11 @@ namespace {
 
 using namespace wetout;
 
-void run_command(const Communicator& comm, int argc, char** argv, const Stopwatch& /*since_start*/) {
-  CLI::App app(
+void add_options(CLI::App& app, BenchArguments& arguments) {
+  app.name("wetout bench");
+  app.description(
       "Measures this machine on standard molds, and finds out why it is as fast as it is. Start it with "
-      "mpiexec -n N, with a rank for each core.",
-      "wetout bench");
-  BenchArguments arguments;
+      "mpiexec -n N, with a rank for each core.");
   app.add_option("-o,--output", arguments.output, "The file to write; default: bench.json")
       ->type_name("FILE");
   app.add_option("--label", arguments.label, "What comparisons call it; default: the file's name");
@@ -31,9 +31,26 @@ void run_command(const Communicator& comm, int argc, char** argv, const Stopwatc
       ->check(CLI::IsMember({"S", "W", "A", "B", "C"}));
   add_plan_options(app, arguments.plan);
   app.add_flag("--json", arguments.json, "Prints the file's text, alone on standard output");
+}
+
+void run_command(const Communicator& comm, int argc, char** argv, const Stopwatch& /*since_start*/) {
+  CLI::App app;
+  BenchArguments arguments;
+  add_options(app, arguments);
   if (parse_command_line(comm, app, argc, argv)) bench(comm, arguments);
+}
+
+int complete(std::span<char*> words) {
+  CLI::App app;
+  BenchArguments arguments;
+  add_options(app, arguments);
+  print_completions(app, words);
+  return 0;
 }
 
 }  // namespace
 
-int main(int argc, char** argv) { return wetout::run_program(argc, argv, run_command); }
+int main(int argc, char** argv) {
+  if (argc > 1 && argv[1] == complete_flag) return complete({argv + 2, argv + argc});
+  return run_program(argc, argv, run_command);
+}

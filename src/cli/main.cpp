@@ -7,6 +7,7 @@
 #include "mesh/input_error.hpp"
 #include "src/cli/check.hpp"
 #include "src/cli/compare.hpp"
+#include "src/cli/completion.hpp"
 #include "src/cli/init.hpp"
 #include "src/cli/optimize.hpp"
 #include "src/cli/partition.hpp"
@@ -16,6 +17,7 @@
 #include "src/cli/run.hpp"
 #include "src/cli/solve.hpp"
 #include "src/cli/vary.hpp"
+#include "src/cli/version.hpp"
 
 namespace {
 
@@ -153,57 +155,66 @@ void add_init_options(CLI::App& command, InitArguments& arguments) {
   command.add_flag("--json", arguments.json, "Prints what was written as JSON, alone on standard output");
 }
 
-void run_command(const Communicator& comm, int argc, char** argv, const Stopwatch& since_start) {
-  CLI::App app("Predicts how resin fills a composite mold. Start it with mpiexec -n N to use N ranks.",
-               "wetout");
-  app.set_version_flag("--version", "wetout " WETOUT_VERSION);
+struct Arguments {
+  RunArguments run;
+  CheckArguments check;
+  InitArguments init;
+  ReportArguments report;
+  CompareArguments compare;
+  PartitionArguments partition;
+  SolveArguments solve;
+  OptimizeArguments optimize;
+  VaryArguments vary;
+};
+
+void add_commands(CLI::App& app, Arguments& arguments) {
+  app.name("wetout");
+  app.description("Predicts how resin fills a composite mold. Start it with mpiexec -n N to use N ranks.");
+  app.set_version_flag("--version", version_text, "Names the release and the parts of this build");
   app.require_subcommand(0, 1);
-  RunArguments run_arguments;
-  CheckArguments check_arguments;
-  InitArguments init_arguments;
-  ReportArguments report_arguments;
-  CompareArguments compare_arguments;
-  PartitionArguments partition_arguments;
-  SolveArguments solve_arguments;
-  OptimizeArguments optimize_arguments;
-  VaryArguments vary_arguments;
-  add_run_options(*app.add_subcommand("run", "Fills the mold of a case"), run_arguments);
+  add_run_options(*app.add_subcommand("run", "Fills the mold of a case"), arguments.run);
   add_check_options(
       *app.add_subcommand("check", "Says what a mesh or a case holds and what is wrong with it"),
-      check_arguments);
-  add_init_options(*app.add_subcommand("init", "Writes a starter case for a mesh"), init_arguments);
+      arguments.check);
+  add_init_options(*app.add_subcommand("init", "Writes a starter case for a mesh"), arguments.init);
   add_report_options(
       *app.add_subcommand("report", "Makes the report of stored results again, or compares runs"),
-      report_arguments);
-  add_optimize_options(*app.add_subcommand("optimize", "Places gates and vents"), optimize_arguments);
+      arguments.report);
+  add_optimize_options(*app.add_subcommand("optimize", "Places gates and vents"), arguments.optimize);
   add_partition_options(*app.add_subcommand("partition", "Shows a case's subdomains, halos and wet loads"),
-                        partition_arguments);
+                        arguments.partition);
   add_solve_options(*app.add_subcommand("solve", "Studies one cold solve: residuals, condition and errors"),
-                    solve_arguments);
-  add_vary_options(*app.add_subcommand("vary", "Fills a case many times under its scatter"), vary_arguments);
+                    arguments.solve);
+  add_vary_options(*app.add_subcommand("vary", "Fills a case many times under its scatter"), arguments.vary);
   add_compare_options(
       *app.add_subcommand("compare", "Sets measured machines side by side, and predicts others"),
-      compare_arguments);
+      arguments.compare);
   app.add_subcommand("bench", "Measures this machine on standard molds");
+}
+
+void run_command(const Communicator& comm, int argc, char** argv, const Stopwatch& since_start) {
+  CLI::App app;
+  Arguments arguments;
+  add_commands(app, arguments);
   if (!parse_command_line(comm, app, argc, argv)) return;
   if (app.got_subcommand("run")) {
-    run(comm, run_arguments, since_start);
+    run(comm, arguments.run, since_start);
   } else if (app.got_subcommand("check")) {
-    check(comm, check_arguments);
+    check(comm, arguments.check);
   } else if (app.got_subcommand("init")) {
-    init(comm, init_arguments);
+    init(comm, arguments.init);
   } else if (app.got_subcommand("report")) {
-    report(comm, report_arguments);
+    report(comm, arguments.report);
   } else if (app.got_subcommand("optimize")) {
-    optimize_gates(comm, optimize_arguments);
+    optimize_gates(comm, arguments.optimize);
   } else if (app.got_subcommand("partition")) {
-    partition(comm, partition_arguments);
+    partition(comm, arguments.partition);
   } else if (app.got_subcommand("solve")) {
-    solve(comm, solve_arguments);
+    solve(comm, arguments.solve);
   } else if (app.got_subcommand("vary")) {
-    vary(comm, vary_arguments, since_start);
+    vary(comm, arguments.vary, since_start);
   } else if (app.got_subcommand("compare")) {
-    compare(comm, compare_arguments);
+    compare(comm, arguments.compare);
   } else {
     throw InputError("name a command, as in: wetout run CASE.toml. See wetout --help.");
   }
@@ -221,9 +232,22 @@ int hand_over_to_bench(char** arguments) {
   return 1;
 }
 
+int complete(std::span<char*> words) {
+  if (words.size() > 1 && std::string_view(words.front()) == "bench") {
+    words.front() = const_cast<char*>(complete_flag.data());
+    return hand_over_to_bench(words.data() - 1);
+  }
+  CLI::App app;
+  Arguments arguments;
+  add_commands(app, arguments);
+  print_completions(app, words);
+  return 0;
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
   if (argc > 1 && std::string_view(argv[1]) == "bench") return hand_over_to_bench(argv + 1);
+  if (argc > 1 && argv[1] == complete_flag) return complete({argv + 2, argv + argc});
   return run_program(argc, argv, run_command);
 }
