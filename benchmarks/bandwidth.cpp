@@ -64,10 +64,16 @@ Figures kernel_bandwidths(const Communicator& comm, Executor& exec, Index side) 
     reduce_into(exec, rows, cg::MultiplyDirection{matrix, direction, product}, &results->pq);
   });
   time("update", 60.0 * size, [&] {
-    reduce_into(
-        exec, rows,
-        cg::Descend{scalars.data(), direction, product, weights, x, residual, {fine.scale, fine.b, fine.x}},
-        &results->residual);
+    reduce_into(exec, rows,
+                cg::Descend{scalars.data(),
+                            scalars.data() + 1,
+                            direction,
+                            product,
+                            weights,
+                            x,
+                            residual,
+                            {fine.scale, fine.b, fine.x}},
+                &results->residual);
   });
   return figures;
 }

@@ -31,6 +31,13 @@ struct CopyIntoPattern {
   }
 };
 
+struct MarkStacked {
+  std::span<const std::uint8_t> level;
+  SetView stacked;
+
+  WETOUT_HD void operator()(Index node) const { stacked.assign(node, level[node] > 0); }
+};
+
 /// Sends each crossing edge to the owners of its ends.
 std::vector<Edge<GlobalIndex>> deliver_crossing_edges(const Communicator& comm, const IndexMap& nodes,
                                                       const std::vector<EdgeList>& lists) {
@@ -117,6 +124,11 @@ Network assemble_network(const Communicator& comm, Executor& exec, const Model& 
   Network network{Operator(exec, assemble(exec, nodes.size(), count(edges), BothWays{edges}), nodes.owned(),
                            Exchange(comm, exec, nodes.halo_routes(comm))),
                   std::move(pores), std::move(runners), projected_areas(halo, model)};
+  if (model.columns.any()) {
+    network.conductance.stacked = RowSet(exec, nodes.owned());
+    for_each(exec, nodes.owned(),
+             MarkStacked{Array<std::uint8_t>(exec, model.columns.level), network.conductance.stacked});
+  }
   if (model.process.swells() || model.process.runners_switch()) {
     network.fabric_values =
         values_in_pattern(exec, network.conductance.edges, {edges.data(), edges.size() - runners_edges});

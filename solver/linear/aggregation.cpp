@@ -9,32 +9,60 @@ namespace {
 
 constexpr Index no_aggregate = -1;
 constexpr float smoothing_weight = 0.92F;  // about 4/3 over the largest eigenvalue of the scaled matrix
+/// Merging along columns first keeps the coarse levels as sparse as a shell's, and halves a laminate's time.
+/// It takes more iterations the weaker the links are beside the plane's edges, and at this share breaks even.
+constexpr float least_links = 0.02F;
 
 // A row's key in the search for roots: one of these two, or in between while it is undecided.
 constexpr std::uint32_t covered = 0;
 constexpr std::uint32_t root = ~0U;
 
+/// The edges that join the rows of a column.
+struct Links {
+  SetView stacked;
+  Index owned;
+
+  [[nodiscard]] WETOUT_HD bool has(Index row, Index other) const {
+    const Index upper = larger(row, other);
+    return stacked.words != nullptr && upper == smaller(row, other) + 1 && upper < owned &&
+           stacked.contains(upper);
+  }
+};
+
+/// The root of a row's strongest edge; or, if it is to be merged along its column, minus that of its
+/// strongest link.
 struct MeasureRow {
   SparseView edges;
-  std::span<float> root_of_strongest;
+  Links links;
+  std::span<float> measure;
 
   WETOUT_HD void operator()(Index row) const {
     float strongest = 0;
-    for (const Index at : edges.entries(row)) strongest = larger(strongest, edges.values[at]);
-    root_of_strongest[row] = std::sqrt(strongest);
+    float link = 0;
+    float both_links = 0;  // a surface has half the edges in the plane, and half the links
+    for (const Index at : edges.entries(row)) {
+      strongest = larger(strongest, edges.values[at]);
+      if (!links.has(row, edges.columns[at])) continue;
+      link = larger(link, edges.values[at]);
+      both_links += edges.values[at];
+    }
+    measure[row] = both_links > least_links * strongest ? -std::sqrt(link) : std::sqrt(strongest);
   }
 };
 
 struct MarkStrong {
   SparseView edges;
-  std::span<const float> root_of_strongest;
+  Links links;
+  std::span<const float> measure;
   float threshold;
   std::span<bool> strong;
 
   WETOUT_HD void operator()(Index row) const {
-    const float bar = threshold * root_of_strongest[row];
+    const float bar = threshold * std::fabs(measure[row]);
     for (const Index at : edges.entries(row)) {
-      strong[at] = edges.values[at] > bar * root_of_strongest[edges.columns[at]];
+      const Index other = edges.columns[at];
+      strong[at] = edges.values[at] > bar * std::fabs(measure[other]) &&
+                   (smaller(measure[row], measure[other]) >= 0 || links.has(row, other));
     }
   }
 };
@@ -190,11 +218,12 @@ struct SmoothedIndicator {
 };
 
 Array<bool> strong_edges(Executor& exec, Operator& matrix, float threshold) {
-  Array<float> root_of_strongest(exec, matrix.size());
-  for_each(exec, matrix.owned, MeasureRow{matrix.edges, root_of_strongest});
-  matrix.halo.forward(root_of_strongest);
+  const Links links{matrix.stacked, matrix.owned};
+  Array<float> measure(exec, matrix.size());
+  for_each(exec, matrix.owned, MeasureRow{matrix.edges, links, measure});
+  matrix.halo.forward(measure);
   Array<bool> strong(exec, matrix.edges.stored());
-  for_each(exec, matrix.owned, MarkStrong{matrix.edges, root_of_strongest, threshold, strong});
+  for_each(exec, matrix.owned, MarkStrong{matrix.edges, links, measure, threshold, strong});
   return strong;
 }
 

@@ -92,9 +92,9 @@ void ConjugateGradients::iterate(std::span<double> x) {
   multiply_direction();
   complete(&scalars->pq);
   reduce_into(exec_, rows,
-              Descend{scalars, direction_, product_, weights_, x, residual_, preconditioner_->input()},
+              Descend{scalars, reported_.data(), direction_, product_, weights_, x, residual_,
+                      preconditioner_->input()},
               &scalars->residual);
-  for_each(exec_, 1, EndIteration{scalars, reported_.data()});
 }
 
 int ConjugateGradients::solve(std::span<double> x, std::span<const double> sink, Tolerance tolerance,

@@ -48,11 +48,10 @@ struct TurnDirection {
   const Scalars* scalars;
   std::span<const float> preconditioned;
   std::span<float> direction;
+  float beta = 0;
 
-  WETOUT_HD void operator()(Index row) const {
-    const auto beta = static_cast<float>(ratio(scalars->rz, scalars->previous_rz));
-    direction[row] = preconditioned[row] + beta * direction[row];
-  }
+  WETOUT_HD void prepare() { beta = static_cast<float>(ratio(scalars->rz, scalars->previous_rz)); }
+  WETOUT_HD void operator()(Index row) const { direction[row] = preconditioned[row] + beta * direction[row]; }
 };
 
 /// Returns the direction times its product.
@@ -61,8 +60,11 @@ struct MultiplyDirection {
   std::span<const float> direction;
   std::span<double> product;
 
-  WETOUT_HD double operator()(Index row) const {
-    const auto q = matrix.apply<double>(row, direction);
+  WETOUT_HD double operator()(Index row) const { return finish(row, matrix.apply<double>(row, direction)); }
+  [[nodiscard]] OfSlice<double> slice_parts(Index first) const {
+    return matrix.apply_to_slice<double>(first, direction);
+  }
+  [[nodiscard]] WETOUT_HD double finish(Index row, double q) const {
     product[row] = q;
     return q * direction[row];
   }
@@ -74,29 +76,27 @@ struct Dot {
   WETOUT_HD double operator()(Index row) const { return a[row] * b[row]; }
 };
 
+/// Ends an iteration. Its sum must go to the scalars' `residual`.
 struct Descend {
-  const Scalars* scalars;
+  Scalars *scalars, *reported;
   std::span<const float> direction;
   std::span<const double> product;
   std::span<const float> weights;  ///< may be empty
   std::span<double> x, residual;
   FirstSweep precondition;
+  double alpha = 0;
 
+  WETOUT_HD void prepare() { alpha = ratio(scalars->rz, scalars->pq); }
   WETOUT_HD ResidualSize operator()(Index row) const {
-    const double alpha = ratio(scalars->rz, scalars->pq);
     const double r = residual[row] - alpha * product[row];
+    const double weighted =
+        weights.empty() ? 0 : std::fabs(r) * weights[row];  // a GPU loads before it stores
     x[row] += alpha * direction[row];
     residual[row] = r;
     precondition(row, static_cast<float>(r));
-    return {r * r, {weights.empty() ? 0 : std::fabs(r) * weights[row]}};
+    return {r * r, {weighted}};
   }
-};
-
-struct EndIteration {
-  Scalars* scalars;
-  Scalars* reported;
-
-  WETOUT_HD void operator()(Index /*only*/) const {
+  WETOUT_HD void conclude() const {
     *reported = *scalars;
     scalars->previous_rz = scalars->rz;
   }

@@ -9,6 +9,9 @@ struct Residual {
   std::span<float> residual;
 
   [[nodiscard]] WETOUT_HD float part(Index row, Lane lane) const { return matrix.apply<float>(row, x, lane); }
+  [[nodiscard]] OfSlice<float> slice_parts(Index first) const {
+    return matrix.apply_to_slice<float>(first, x);
+  }
   WETOUT_HD void finish(Index row, float product) const { residual[row] = b[row] - product; }
 };
 
@@ -19,6 +22,9 @@ struct Restrict {
 
   [[nodiscard]] WETOUT_HD float part(Index row, Lane lane) const {
     return restrictor.dot(row, lane, residual);
+  }
+  [[nodiscard]] OfSlice<float> slice_parts(Index first) const {
+    return restrictor.dot_slice(first, residual);
   }
   WETOUT_HD void finish(Index row, float sum) const { coarse(row, sum); }
 };
@@ -71,9 +77,15 @@ struct ProlongAndSmooth {
     smoothed_prolongator.values = fine.smoothed_prolongator.data();
   }
 
+  [[nodiscard]] WETOUT_HD float smoothed(Index row) const { return x[row] + scale[row] * y[row]; }
   [[nodiscard]] WETOUT_HD float part(Index row, Lane lane) const {
-    const float smoothed = lane.index == 0 ? x[row] + scale[row] * y[row] : 0;
-    return smoothed + gain * smoothed_prolongator.dot(row, lane, correction);
+    const float own = lane.index == 0 ? smoothed(row) : 0;
+    return own + gain * smoothed_prolongator.dot(row, lane, correction);
+  }
+  [[nodiscard]] OfSlice<float> slice_parts(Index first) const {
+    OfSlice<float> parts = smoothed_prolongator.dot_slice(first, correction);
+    for (Index i = 0; i < slice_height; ++i) parts[i] = smoothed(first + i) + gain * parts[i];
+    return parts;
   }
   WETOUT_HD double finish(Index row, float answer) const {
     y[row] = answer;

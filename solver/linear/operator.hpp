@@ -20,6 +20,17 @@ struct OperatorView {
     return ground == nullptr || lane.index != 0 ? sum : sum + ground[row] * own;
   }
 
+  template <class Real>
+  [[nodiscard, gnu::always_inline]] OfSlice<Real> apply_to_slice(Index first,
+                                                                 std::span<const float> x) const {
+    OfSlice<Real> own;
+    for (Index i = 0; i < slice_height; ++i) own[i] = x[first + i];
+    OfSlice<Real> sums =
+        edges.sum_slice<Real>(first, [&](Index i, float c, Index other) { return c * (own[i] - x[other]); });
+    for (Index i = 0; i < slice_height && ground != nullptr; ++i) sums[i] += ground[first + i] * own[i];
+    return sums;
+  }
+
   [[nodiscard]] WETOUT_HD float diagonal(Index row) const {
     return grounding(row) + edges.sum(row, {}, [](float c, Index /*other*/) { return c; });
   }
@@ -54,7 +65,9 @@ struct Operator {
   Array<float> ground;
   Index owned;
   Exchange halo;
-  RowSet rim;  ///< the rows next to a ghost; unset without a halo
+  RowSet rim;      ///< the rows next to a ghost; unset without a halo
+  RowSet stacked;  ///< the owned rows that lie on the row before them, in columns through a thin part; may be
+                   ///< unset
   RowSet free;
   RowSet changed;  ///< the rows that the last change freed or held, and their neighbours
 

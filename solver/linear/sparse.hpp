@@ -67,6 +67,22 @@ struct SparseView {
     return total;
   }
 
+  /// The same sums for all rows of the slice that starts at `first`, which a CPU takes several at a time.
+  /// The term is `term(row in the slice, value, column)`.
+  template <class Real, class Term>
+  [[nodiscard, gnu::always_inline]] OfSlice<Real> sum_slice(Index first, Term term) const {
+    OfSlice<Real> totals{};
+    const Index* start = slice_starts + first / slice_height;
+    for (std::ptrdiff_t at = start[0]; at < start[1]; at += slice_height) {
+      for (Index i = 0; i < slice_height; ++i) totals[i] += term(i, values[at + i], columns[at + i]);
+    }
+    return totals;
+  }
+
+  [[nodiscard, gnu::always_inline]] OfSlice<float> dot_slice(Index first, std::span<const float> x) const {
+    return sum_slice<float>(first, [&](Index /*i*/, float value, Index column) { return value * x[column]; });
+  }
+
   /// The row times a vector.
   template <int Batch = 8>
   [[nodiscard]] WETOUT_HD float dot(Index row, Lane lane, std::span<const float> x) const {

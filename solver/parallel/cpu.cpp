@@ -3,12 +3,14 @@
 
 #include <array>
 #include <atomic>
+#include <bit>
 #include <cstring>
 #include <new>
 #include <numeric>
 
 #include "solver/parallel/executor.hpp"
 #include "solver/parallel/host_memory.hpp"
+#include "solver/parallel/launch_cpu.hpp"
 #include "solver/parallel/team_size.hpp"
 
 namespace wetout {
@@ -58,29 +60,55 @@ class CpuExecutor final : public Executor {
   alignas(cache_line) std::array<std::byte, result_size> result_{};
 };
 
+thread_local TeamSize team;
+
+/// Calls `work(thread, threads)` on each thread of a team.
+template <class Work>
+void in_team(int threads, Index chunks, const Work& work) {
+  const bool may_share = threads > 1 && chunks >= 4;
+  const double start = may_share ? omp_get_wtime() : 0;
+  threads = may_share ? team.of(threads, start) : 1;
+  if (threads == 1) return work(0, 1);
+  std::atomic<double> delay = 0;
+#pragma omp parallel num_threads(threads)
+  {
+    if (const double own = omp_get_wtime() - start; own > TeamSize::late) delay = own;
+    work(omp_get_thread_num(), omp_get_num_threads());
+  }
+  if (delay > 0) team.note_delay(delay, omp_get_wtime());
+}
+
 }  // namespace
 
 std::unique_ptr<Executor> make_cpu_executor(int threads) { return std::make_unique<CpuExecutor>(threads); }
 
 void run_chunks(int threads, Index chunks, const std::function<void(Index)>& work) {
-  thread_local TeamSize team;
-  const bool may_share = threads > 1 && chunks >= 4;
-  const double start = may_share ? omp_get_wtime() : 0;
-  threads = may_share ? team.of(threads, start) : 1;
-  if (threads == 1) {
-    for (Index chunk = 0; chunk < chunks; ++chunk) work(chunk);
-    return;
+  // Dealt out in turn, since the wet rows are a few long runs; and the same way each time, for the caches.
+  in_team(threads, chunks, [&](int thread, int team_size) {
+    for (Index chunk = thread; chunk < chunks; chunk += team_size) work(chunk);
+  });
+}
+
+void cpu::run_chunks(int threads, const Chunks& chunks, const std::function<void(Index)>& work) {
+  constexpr Index fewest = 8;  // full chunks for each thread, for the sample to share them out evenly
+  const Index size = chunks.size();
+  if (threads == 1 || size < fewest * threads) return wetout::run_chunks(threads, size, work);
+  // One run of chunks for each thread keeps a row's neighbours in its cache. A slice stands for its chunk.
+  std::vector<Index> before(size + 1);
+  Index full = 0;
+  for (Index chunk = 0; chunk < size; ++chunk) {
+    const std::uint32_t sample = chunks.rows.in_slice(chunks.first_slice() + chunk * chunks.slices);
+    before[chunk + 1] = before[chunk] + 1 + std::popcount(sample);
+    full += sample == ~0U ? 1 : 0;
   }
-  std::atomic<double> delay = 0;
-#pragma omp parallel num_threads(threads)
-  {
-    if (const double own = omp_get_wtime() - start; own > TeamSize::late) delay = own;
-      // Dealt out in turn, since the wet rows are a few long runs; and the same way each time, for the
-      // caches.
-#pragma omp for schedule(static, 1) nowait
-    for (Index chunk = 0; chunk < chunks; ++chunk) work(chunk);
-  }
-  if (delay > 0) team.note_delay(delay, omp_get_wtime());
+  if (full < fewest * threads) return wetout::run_chunks(threads, size, work);
+  in_team(threads, size, [&](int thread, int team_size) {
+    const auto start_of = [&](std::int64_t which) {
+      return static_cast<Index>(std::ranges::lower_bound(before, before.back() * which / team_size) -
+                                before.begin());
+    };
+    for (Index chunk = start_of(thread), end = start_of(thread + 1); chunk < end; ++chunk) work(chunk);
+  });
 }
 
 }  // namespace wetout

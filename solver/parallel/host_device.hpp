@@ -106,4 +106,18 @@ WETOUT_HD T smaller(T a, T b) {
   return a < b ? a : b;
 }
 
+/// A thread's own copy of a kernel. One that has `prepare()` reads there, once, what all its rows share.
+template <class Kernel>
+WETOUT_HD Kernel prepared(Kernel kernel) {
+  if constexpr (requires { kernel.prepare(); }) kernel.prepare();
+  return kernel;
+}
+
+/// Stores a reduction's sum. A kernel that has `conclude()` then goes on with it, which saves a launch.
+template <class Kernel, class Result>
+WETOUT_HD void store_sum(const Kernel& kernel, Result sum, Result* result) {
+  *result = sum;
+  if constexpr (requires { kernel.conclude(); }) kernel.conclude();
+}
+
 }  // namespace wetout

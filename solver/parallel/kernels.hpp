@@ -64,10 +64,8 @@ struct Blend {
 
 /// A kernel in lanes, done by one thread.
 template <class Kernel>
-struct InOneLane {
-  Kernel kernel;
-
-  WETOUT_HD auto operator()(Index row) const { return kernel.finish(row, kernel.part(row, Lane{})); }
+struct InOneLane : Kernel {
+  WETOUT_HD auto operator()(Index row) const { return this->finish(row, this->part(row, Lane{})); }
 };
 
 /// For rows so long and so few that a thread for each would leave a GPU idle: adds up

@@ -61,15 +61,16 @@ __device__ T sum_over_block(T value) {
 
 template <class Kernel>
 __global__ void __launch_bounds__(slice_height* warps_in_a_block) each_row(Rows rows, Kernel kernel) {
-  visit_rows(rows, kernel);
+  visit_rows(rows, prepared(kernel));
 }
 
 /// The block that finishes last adds up all blocks' results, in their order.
 template <class Kernel, class Result>
 __global__ void __launch_bounds__(slice_height* warps_in_a_block)
     sum_of_rows(Rows rows, Kernel kernel, Result* partials, unsigned* finished, Result* result) {
+  const Kernel own = prepared(kernel);
   Result sum{};
-  visit_rows(rows, [&](Index row) { sum = sum + kernel(row); });
+  visit_rows(rows, [&](Index row) { sum = sum + own(row); });
   sum = sum_over_block(sum);
 
   const unsigned thread = threadIdx.y * slice_height + threadIdx.x;
@@ -82,11 +83,12 @@ __global__ void __launch_bounds__(slice_height* warps_in_a_block)
   if (__syncthreads_or(is_last) == 0) return;
   __threadfence();
   sum = Result{};
+#pragma unroll 4
   for (unsigned block = thread; block < gridDim.x; block += slice_height * warps_in_a_block) {
     sum = sum + partials[block];
   }
   sum = sum_over_block(sum);
-  if (thread == 0) *result = sum;
+  if (thread == 0) store_sum(own, sum, result);
 }
 
 /// A block takes a slice, and each of its warps is one lane of all the slice's rows.

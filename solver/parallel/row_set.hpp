@@ -1,4 +1,5 @@
 #pragma once
+#include <array>
 #include <cstdint>
 
 #include "solver/parallel/array.hpp"
@@ -9,6 +10,9 @@ namespace wetout {
 /// Rows go in slices of 32: one word of a set, one warp of a GPU, one block of a sparse matrix.
 inline constexpr Index slice_height = 32;
 WETOUT_HD Index slices_for(Index rows) { return (rows + slice_height - 1) / slice_height; }
+
+template <class T>
+using OfSlice = std::array<T, slice_height>;
 
 /// What a kernel runs over: the rows from `begin` up to `end`, or only those of them that are in a set.
 struct Rows {

@@ -4,7 +4,7 @@
 namespace wetout {
 
 /// Files of results are compared only where this is equal, so any change to a mold must raise it.
-inline constexpr int workload_version = 1;
+inline constexpr int workload_version = 2;
 
 /// A shell has a race-track and a dense patch. A laminate is resolved plies under a flow mesh.
 enum class StandardMold : std::uint8_t { shell, laminate };

@@ -65,9 +65,8 @@ class Iterations {
       reduce_into(exec_, rows, Dot{b_, z_}, &scalars->rz);
       for_each(exec_, rows, cg::TurnDirection{scalars, z_, p_});
       reduce_into(exec_, rows, cg::MultiplyDirection{matrix_, p_, q_}, &scalars->pq);
-      reduce_into(exec_, rows, cg::Descend{scalars, p_, q_, weights_, x_, r_, {scale_, b_, z_}},
+      reduce_into(exec_, rows, cg::Descend{scalars, scalars + 1, p_, q_, weights_, x_, r_, {scale_, b_, z_}},
                   &scalars->residual);
-      for_each(exec_, 1, cg::EndIteration{scalars, scalars + 1});
     });
   }
 
