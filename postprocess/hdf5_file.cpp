@@ -1,14 +1,14 @@
 #include "postprocess/hdf5_file.hpp"
 
-#include <stdexcept>
 #include <utility>
 
 #include "postprocess/hdf5_handle.hpp"
+#include "postprocess/result_folder.hpp"
 
 namespace wetout {
 
 std::int64_t Hdf5File::check(std::int64_t result) const {
-  if (result < 0) throw std::runtime_error("cannot write " + name_ + ". Is the disk full?");
+  if (result < 0) throw write_fault(name_);
   return result;
 }
 
@@ -53,8 +53,9 @@ void Hdf5File::resize(const std::string& dataset, std::int64_t rows) {
   check(H5Dset_extent(data, shape.data()));
 }
 
-template <class T>
-void Hdf5File::write_rows(const std::string& dataset, std::int64_t first, std::span<const T> values) {
+template <class T, class Transfer>
+void Hdf5File::move_rows(const std::string& dataset, std::int64_t first, std::span<T> values,
+                         Transfer transfer) {
   if (values.empty()) return;
   const Account::Entry entry(account_, Activity::io, static_cast<double>(values.size_bytes()));
   const Hdf5Handle data(check(H5Dopen2(file_, dataset.c_str(), H5P_DEFAULT)));
@@ -66,7 +67,16 @@ void Hdf5File::write_rows(const std::string& dataset, std::int64_t first, std::s
   const Hdf5Shape start{static_cast<hsize_t>(first), 0};
   check(H5Sselect_hyperslab(in_file, H5S_SELECT_SET, start.data(), nullptr, shape.data(), nullptr));
   const Hdf5Handle in_memory(check(H5Screate_simple(rank, shape.data(), nullptr)));
-  check(H5Dwrite(data, hdf5_type<T>(), in_memory, in_file, H5P_DEFAULT, values.data()));
+  check(transfer(data, hdf5_type<std::remove_const_t<T>>(), in_memory, in_file, H5P_DEFAULT, values.data()));
+}
+
+template <class T>
+void Hdf5File::write_rows(const std::string& dataset, std::int64_t first, std::span<const T> values) {
+  move_rows(dataset, first, values, H5Dwrite);
+}
+
+void Hdf5File::read_rows(const std::string& dataset, std::int64_t first, std::span<float> values) {
+  move_rows(dataset, first, values, H5Dread);
 }
 
 void Hdf5File::write_attribute(const std::string& group, const std::string& name, hid_t type, hid_t space,

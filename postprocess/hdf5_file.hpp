@@ -9,8 +9,8 @@
 
 namespace wetout {
 
-/// A new HDF5 file that all ranks write. Everything but `write_rows` is collective, with equal
-/// arguments on all ranks. Groups are made as the paths need them. Faults are std::runtime_error.
+/// A new HDF5 file that all ranks write. Everything but `write_rows` and `read_rows` is collective, with
+/// equal arguments on all ranks. Groups are made as the paths need them. Faults are std::runtime_error.
 class Hdf5File {
  public:
   Hdf5File(const Communicator& comm, const std::filesystem::path& path);
@@ -29,6 +29,9 @@ class Hdf5File {
   /// Writes whole rows from `first` on. Each rank may write its own, or none.
   template <class T>
   void write_rows(const std::string& dataset, std::int64_t first, std::span<const T> values);
+
+  /// Of a plain list, and only those that this rank wrote.
+  void read_rows(const std::string& dataset, std::int64_t first, std::span<float> values);
 
   /// A small dataset that all ranks know.
   template <class T>
@@ -49,6 +52,10 @@ class Hdf5File {
   std::int64_t check(std::int64_t result) const;
   void write_attribute(const std::string& group, const std::string& name, std::int64_t type,
                        std::int64_t space, const void* data);
+
+  /// Calls H5Dwrite or H5Dread.
+  template <class T, class Transfer>
+  void move_rows(const std::string& dataset, std::int64_t first, std::span<T> values, Transfer transfer);
 
   std::string name_;
   bool is_root_, is_alone_;

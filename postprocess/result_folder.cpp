@@ -2,71 +2,183 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
+#include <cstring>
+#include <deque>
 #include <fstream>
 
 #include "mesh/input_error.hpp"
+#include "postprocess/own_files.hpp"
 
 namespace wetout {
+namespace {
 
-ResultFolder::ResultFolder(const Communicator& comm, std::filesystem::path path)
+namespace fs = std::filesystem;
+
+constexpr const char* drafts_name = ".wetout-drafts";
+constexpr const char* lock_name = "lock";
+/// Once it is there, the drafts are whole and count as published. It lists what is left to do: a line
+/// "+name" for each draft, and "-name" for each file to remove.
+constexpr const char* journal_name = "journal";
+
+InputError unwritable(const fs::path& folder, const std::string& why) {
+  return {folder.string(), "the results cannot be written here: " + why + ". Name another folder with -o."};
+}
+
+/// Returns the lock's file, which is one that NFS locks across hosts too; or -1 if another process has it.
+int take_lock(const fs::path& folder) {
+  for (;;) {
+    std::error_code error;
+    fs::create_directories(folder / drafts_name, error);
+    if (error) throw unwritable(folder, error.message());
+    const fs::path path = folder / drafts_name / lock_name;
+    const int lock = open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    if (lock < 0 && (errno != ENOENT || fs::is_symlink(path))) throw unwritable(folder, std::strerror(errno));
+    if (lock < 0) continue;
+    const bool is_taken = flock(lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+    // The last holder may have removed it meanwhile.
+    struct stat held {
+    }, named{};
+    if (!is_taken && fstat(lock, &held) == 0 && stat(path.c_str(), &named) == 0 &&
+        held.st_ino == named.st_ino)
+      return lock;
+    close(lock);
+    if (is_taken) return -1;
+  }
+}
+
+void remove_drafts(const fs::path& folder) {
+  std::error_code error;
+  if (fs::exists(folder / drafts_name / journal_name, error)) return;
+  for (fs::directory_iterator at(folder / drafts_name, error), end; at != end; at.increment(error)) {
+    if (at->path().filename() != lock_name) fs::remove(*at, error);
+  }
+}
+
+void give_back(const fs::path& folder, int lock) {
+  std::error_code ignored;
+  fs::remove(folder / drafts_name / lock_name, ignored);
+  close(lock);
+  fs::remove(folder / drafts_name, ignored);
+}
+
+/// May be cut short and begun again at any point.
+void carry_out_journal(const fs::path& folder) {
+  const fs::path drafts = folder / drafts_name;
+  std::vector<fs::path> added, removed;
+  std::ifstream journal(drafts / journal_name);
+  for (std::string line; std::getline(journal, line) && !line.empty();) {
+    const fs::path name = fs::path(line.substr(1)).filename();
+    if (line.front() == '+' && fs::exists(drafts / name)) added.push_back(name);
+    if (line.front() == '-') removed.push_back(name);
+  }
+  // A file that is open is freed only when it is closed, so a large one does not hold up the renaming.
+  std::deque<std::ifstream> replaced;
+  for (const fs::path& name : added) replaced.emplace_back(folder / name);
+  if (added.size() > 1) fs::remove(folder / added.back());
+  for (const fs::path& name : added) fs::rename(drafts / name, folder / name);
+  for (const fs::path& name : removed) {
+    if (is_own_file(folder, name.string())) fs::remove(folder / name);
+  }
+  journal.close();
+  fs::remove(drafts / journal_name);
+}
+
+void write_file(const fs::path& path, const std::string& text) {
+  std::ofstream file(path, std::ios::binary);
+  file << text;
+  file.close();
+  if (!file) throw write_fault(path);
+}
+
+void flush_to_disk(const fs::path& path) {
+  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  const bool is_flushed = fsync(file) == 0 || errno == EINVAL;
+  close(file);
+  if (!is_flushed) throw write_fault(path);
+}
+
+}  // namespace
+
+std::runtime_error write_fault(const fs::path& path) {
+  const bool is_known =
+      errno == ENOSPC || errno == EDQUOT || errno == EFBIG || errno == EIO || errno == EROFS;
+  const std::string why = is_known ? std::strerror(errno) : "the disk may be full";
+  const fs::path folder = path.parent_path();
+  const fs::path named = folder.filename() == drafts_name ? folder.parent_path() / path.filename() : path;
+  return std::runtime_error(named.string() + " cannot be written: " + why +
+                            ". Make room, or name another place with -o. What was there is kept.");
+}
+
+ResultFolder::ResultFolder(const Communicator& comm, fs::path path, const std::vector<std::string>& names)
     : is_root_(comm.is_root()), path_(std::move(path)) {
   comm.fail_together([&] {
     if (!is_root_) return;
-    std::error_code error;
-    std::filesystem::create_directories(path_, error);
-    if (!error && access(path_.c_str(), W_OK | X_OK) != 0) error.assign(errno, std::generic_category());
-    if (error) {
-      throw InputError(path_.string(), "the results cannot be written here: " + error.message() +
-                                           ". Name another folder with -o.");
-    }
-    lock_ = open(path_.c_str(), O_RDONLY | O_CLOEXEC);
-    if (flock(lock_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-      close(lock_);
+    lock_ = take_lock(path_);
+    if (lock_ < 0)
       throw InputError(path_.string(),
                        "another run is writing here. Wait for it, or name another folder with -o.");
+    carry_out_journal(path_);
+    remove_drafts(path_);
+    for (const std::string& name : names) {
+      if (!fs::exists(fs::symlink_status(path_ / name)) || is_own_file(path_, name)) continue;
+      give_back(path_, lock_);
+      throw InputError(
+          (path_ / name).string(),
+          "a result would replace this file, which is not known to be wetout's. Move it, or name "
+          "another folder with -o.");
     }
   });
 }
 
 ResultFolder::~ResultFolder() {
-  std::error_code ignored;
-  for (const std::string& name : names_) std::filesystem::remove(draft_path(name), ignored);
-  if (lock_ >= 0) close(lock_);
+  // A rank that fails alone ends the others before the root can clear up.
+  const bool clears_for_root = std::uncaught_exceptions() > 0 && !names_.empty();
+  if (is_root_ || clears_for_root) remove_drafts(path_);
+  if (is_root_) give_back(path_, lock_);
 }
 
-std::filesystem::path ResultFolder::draft_path(const std::string& name) const {
-  return path_ / (name + ".part");
+void ResultFolder::mend(const fs::path& path) {
+  if (std::error_code ignored; !fs::exists(path / drafts_name / journal_name, ignored)) return;
+  const int lock = take_lock(path);
+  if (lock < 0) throw InputError(path.string(), "a run is writing its results here. Try again in a moment.");
+  carry_out_journal(path);
+  give_back(path, lock);
 }
 
-std::filesystem::path ResultFolder::draft(const std::string& name) {
-  if (is_root_) names_.push_back(name);
-  return draft_path(name);
+fs::path ResultFolder::draft(const std::string& name) {
+  names_.push_back(name);
+  return path_ / drafts_name / name;
 }
 
 void ResultFolder::write_text(const std::string& name, const std::string& text) {
-  if (!is_root_) return;
-  std::ofstream file(draft(name), std::ios::binary);
-  file << text;
-  file.close();
-  if (!file) throw std::runtime_error("cannot write " + (path_ / name).string() + ". Is the disk full?");
+  if (is_root_) write_file(draft(name), text);
 }
 
-bool ResultFolder::has_own(const std::string& name) const {
-  std::string start(256, ' ');
-  std::ifstream(path_ / name, std::ios::binary).read(start.data(), std::ssize(start));
-  return start.find("made by wetout") != std::string::npos;
-}
+void ResultFolder::withdraw(const std::string& name) { withdrawn_.push_back(name); }
 
-void ResultFolder::withdraw(const std::string& name) {
-  if (is_root_) withdrawn_.push_back(name);
-}
-
-void ResultFolder::publish() {
-  for (const std::string& name : withdrawn_) std::filesystem::remove(path_ / name);
-  for (const std::string& name : names_) std::filesystem::rename(draft_path(name), path_ / name);
+void ResultFolder::publish(bool durably) {
+  const fs::path drafts = path_ / drafts_name;
+  std::string journal;
+  for (const std::string& name : names_) {
+    if (durably) flush_to_disk(drafts / name);
+    journal += '+' + name + '\n';
+  }
+  for (const std::string& name : withdrawn_) journal += '-' + name + '\n';
+  write_file(drafts / "list", journal);
+  fs::rename(drafts / "list", drafts / journal_name);
+  carry_out_journal(path_);
   names_.clear();
+}
+
+void ResultFolder::publish_alone(const std::string& name) {
+  std::erase(names_, name);
+  if (!is_root_) return;
+  flush_to_disk(path_ / drafts_name / name);
+  fs::rename(path_ / drafts_name / name, path_ / name);
+  flush_to_disk(path_);
 }
 
 }  // namespace wetout

@@ -7,34 +7,41 @@
 
 namespace wetout {
 
-/// The folder of a run's results. Files are written under drafts' names and take their own only when all
-/// are whole, so a run that fails leaves the last one's results as they were. Only the root touches it.
+/// A folder of results. Files are drafted in a hidden folder inside it, and take their places only when all
+/// are whole, so a command that fails leaves the last one's results as they were. Only the root writes.
 class ResultFolder {
  public:
   /// Makes and locks the folder. Collective; throws InputError on all ranks if it cannot be written to.
-  ResultFolder(const Communicator& comm, std::filesystem::path path);
+  /// @param names  of the files to come; no other's file may have one
+  ResultFolder(const Communicator& comm, std::filesystem::path path, const std::vector<std::string>& names);
   ResultFolder(const ResultFolder&) = delete;
   ResultFolder& operator=(const ResultFolder&) = delete;
   /// Removes the drafts that were not published.
   ~ResultFolder();
 
+  /// Completes the publishing of a command that was killed in the middle of it, for a reader of the folder.
+  static void mend(const std::filesystem::path& path);
+
   /// Where to write the file that is to be called `name`.
   std::filesystem::path draft(const std::string& name);
   void write_text(const std::string& name, const std::string& text);
-  /// Whether the file is there and says "made by wetout" near its start, as our page and trace do.
-  [[nodiscard]] bool has_own(const std::string& name) const;
-  /// Has `publish` remove a file that an earlier run may have left, and that would now mislead.
+  /// Has `publish` remove that file if wetout wrote it, since it would now mislead.
   void withdraw(const std::string& name);
-  /// Gives the drafts their names, in the order in which they were begun.
-  void publish();
+  /// Gives the drafts their places. The last that was begun is absent while the others change, so a folder
+  /// that has it is whole.
+  /// @param durably  first waits until they would outlast a power cut
+  void publish(bool durably = false);
+  /// Gives one draft its place at once, and durably.
+  void publish_alone(const std::string& name);
 
  private:
-  [[nodiscard]] std::filesystem::path draft_path(const std::string& name) const;
-
   bool is_root_;
   std::filesystem::path path_;
-  int lock_ = -1;  ///< the folder, opened
+  int lock_ = -1;
   std::vector<std::string> names_, withdrawn_;
 };
+
+/// Why a file could not be written, by `errno`.
+std::runtime_error write_fault(const std::filesystem::path& path);
 
 }  // namespace wetout

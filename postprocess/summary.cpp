@@ -3,17 +3,10 @@
 #include "postprocess/account_json.hpp"
 
 namespace wetout {
-namespace {
-
-template <class T>
-Json or_null(const std::optional<T>& value) {
-  return value ? Json(*value) : Json();
-}
-
-}  // namespace
 
 const char* status_name(Status status) {
-  constexpr std::array names{"running", "filled", "dry-spots", "stalled", "gelled", "time-limit"};
+  constexpr std::array names{"running", "filled",     "dry-spots",  "stalled",
+                             "gelled",  "time-limit", "interrupted"};
   return names[static_cast<std::size_t>(status)];
 }
 
@@ -87,6 +80,7 @@ Json summarize(const Model& model, const Outcome& outcome, const RunFacts& facts
         {"device", facts.plan.kind()},
         {"plan", facts.plan.text()},
         {"halo", halo_route_names[static_cast<std::size_t>(facts.plan.halo)]},
+        {"resumed_at", or_null(facts.resumed_at)},
         {"steps", outcome.steps},
         {"solves", outcome.solves},
         {"iterations", outcome.iterations}}},

@@ -15,6 +15,7 @@ struct RunFacts {
   struct Seconds {
     double read = 0, partition = 0, assemble = 0, fill = 0, write = 0, report = 0, total = 0;
   } seconds{};
+  std::optional<double> resumed_at{};    ///< the time of the checkpoint that it went on from
   double host_bytes = 0, gpu_bytes = 0;  ///< the peak of the rank that needs most
 };
 

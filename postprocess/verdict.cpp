@@ -36,6 +36,8 @@ std::string headline(const Json& summary) {
   }
   if (status == "time-limit")
     return fmt::format("The mold was {:.1f}% full at the time limit, {}.\n", percent, when);
+  if (status == "interrupted")
+    return fmt::format("The run was stopped with the mold {:.1f}% full, after {}.\n", percent, when);
   const char* cause = status == "dry-spots" ? "trapped air stopped the front"
                       : status == "gelled"  ? "the resin gelled"
                                             : "the front came to rest";

@@ -5,6 +5,7 @@
 #include "mesh/element_geometry.hpp"
 #include "postprocess/annotations.hpp"
 #include "postprocess/vtkhdf_format.hpp"
+#include "solver/flow/archive.hpp"
 
 namespace wetout {
 namespace {
@@ -103,6 +104,22 @@ void VtkhdfWriter::add_frame(double time, const Frame& frame) {
   for (const auto& [field, values] : fields_) {
     file_.resize("VTKHDF/PointData/" + field, start + nodes_.global_size());
     file_.write_rows<float>("VTKHDF/PointData/" + field, start + nodes_.first(), frame.*values);
+  }
+}
+
+void VtkhdfWriter::persist(Archive& archive) {
+  std::vector<double> times = times_;
+  archive.record("frames", [&](Record& record) { record(times); });
+  Frame frame;
+  for (int k = 0; k < count(times); ++k) {
+    for (const auto& [field, member] : fields_) {
+      std::vector<float>& values = frame.*member;
+      values.resize(nodes_.owned());
+      if (!archive.restores())
+        file_.read_rows("VTKHDF/PointData/" + field, k * nodes_.global_size() + nodes_.first(), values);
+      archive.field("frames/" + std::to_string(k) + "/" + field, values);
+    }
+    if (archive.restores()) add_frame(times[k], frame);
   }
 }
 

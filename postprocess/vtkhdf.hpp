@@ -13,6 +13,8 @@ class VtkhdfWriter {
 
   /// Takes the place of any frames that are not earlier.
   void add_frame(double time, const Frame& frame);
+  /// The frames so far.
+  void persist(Archive& archive);
   /// Adds the owned nodes' arrival times and closes the file.
   void finish(std::span<const float> arrival);
 

@@ -112,9 +112,7 @@ Json compare_measurements(const Communicator& comm, const Piece& piece, const st
   const std::vector<Found> found = arrivals_at(comm, piece, points);
   Json compared = Json::array();
   for (std::size_t next = 0; const Measurement& measurement : measurements) {
-    Json row{{"name", measurement.name},
-             {"at", {}},
-             {"measured", measurement.time ? Json(*measurement.time) : Json()}};
+    Json row{{"name", measurement.name}, {"at", {}}, {"measured", or_null(measurement.time)}};
     if (!measurement.at) {
       const Json& sensor = sensor_of(measurement, run, sensors);
       row["at"] = sensor.at("at");

@@ -67,7 +67,7 @@ Json describe(const ShownRun& run) {
     markers.push_back({{"role", Marker::role_names[static_cast<std::size_t>(role)]},
                        {"label", label},
                        {"at", at},
-                       {"time", time ? Json(*time) : Json()}});
+                       {"time", or_null(time)}});
   }
   return {{"name", run.stored.name},
           {"summary", run.stored.summary},

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "solver/flow/archive.hpp"
 #include "solver/linear/regions.hpp"
 #include "solver/parallel/group_sums.hpp"
 
@@ -262,6 +263,11 @@ void Air::update(double start, double pores, double highest) {
   const std::vector<bool> is_sizeable = last.is_sizeable;
   adopt(std::move(last));
   leave_traces(is_sizeable);
+}
+
+void Air::persist(Archive& archive) {
+  archive.field("trace", traces_);
+  archive.record("traces", [&](Record& record) { record(trace_sizes_); });
 }
 
 void Air::leave_traces(const std::vector<bool>& is_sizeable) {

@@ -28,6 +28,8 @@ class Air {
   };
   [[nodiscard]] Traces traces() const { return {traces_.download(), trace_sizes_}; }
 
+  void persist(Archive& archive);
+
  private:
   struct Survey {
     Array<int> region;

@@ -1,5 +1,6 @@
 #include "solver/flow/bag.hpp"
 
+#include "solver/flow/archive.hpp"
 #include "solver/parallel/kernels.hpp"
 
 namespace wetout {
@@ -74,6 +75,10 @@ void Bag::linearise(std::span<const double> x, double scale) {
   for_each(work_.exec, work_.owned(),
            LineariseNode{laws, x, scale, given_, swollen_, root_, upward_, slope_, excess_});
   work_.matrix().halo.forward(root_);
+}
+
+void Bag::persist(Archive& archive) {
+  if (work_.process.swells()) archive.field("swollen", swollen_);
 }
 
 Bag::Growth Bag::commit(std::span<const double> w, double span) {

@@ -39,6 +39,7 @@ class Bag {
   Growth commit(std::span<const double> w, double span);
 
   [[nodiscard]] const CompactionLaws& laws() const { return laws_; }
+  void persist(Archive& archive);
 
  private:
   Workspace& work_;

@@ -84,6 +84,7 @@ void Fill::step(double until) {
   record();
   switch_valves();
   judge();
+  check_headway(end >= until);
 }
 
 double Fill::choose_end(double until) {

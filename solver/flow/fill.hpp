@@ -18,9 +18,15 @@ class Fill {
   Fill(const Fill&) = delete;
   Fill& operator=(const Fill&) = delete;
 
-  /// Takes a step, which ends at the time `until` if it would otherwise pass it.
+  /// Takes a step, which ends at the time `until` if it would otherwise pass it. Throws std::runtime_error if
+  /// a solve fails, or the fill shows no sign of ending.
   void step(double until = never);
   [[nodiscard]] bool ended() const { return state().status != Status::running; }
+
+  /// Between steps, stores the fill; or makes a new one into the one that was stored.
+  void persist(Archive& archive);
+  /// Ends the fill where it stands.
+  void interrupt() { work_.state.status = Status::interrupted; }
 
   // For a caller that controls the process between steps. All ranks must make the same calls.
 
@@ -76,6 +82,9 @@ class Fill {
   void measure_rates();
   void update_air(double start);
   void record();
+  /// Derives what a checkpoint does not hold.
+  void catch_up();
+  void check_headway(bool was_cut_short);
   void wake();
   [[nodiscard]] bool at_rest();
   void declare_full(bool but_for_cut_off);
@@ -107,6 +116,7 @@ class Fill {
     int steps = 0;
   } last_change_;  ///< when the resin in the mold last changed by much
   double progress_ = 0;
+  std::int64_t free_steps_ = 0;  ///< that ended where the fill chose
 };
 
 }  // namespace wetout

@@ -1,6 +1,7 @@
 // How a Fill knows that it is over.
 #include <algorithm>
 #include <cmath>
+#include <stdexcept>
 
 #include "solver/flow/fill.hpp"
 
@@ -15,6 +16,7 @@ constexpr double resting_share = 1e-3;
 constexpr double resting_drive = 3e-3;
 /// The most resin that is spent on sweeping pockets out, in the mold's pore volumes.
 constexpr double longest_flush = 2;
+constexpr int most_steps_over_usual = 400;
 
 }  // namespace
 
@@ -80,6 +82,18 @@ bool Fill::at_rest() {
   }
   return state().vented - vented_unswept_ > longest_flush * extent_.pores ||
          !equations_.pockets.any_is_swept(front.into_vents);
+}
+
+void Fill::check_headway(bool was_cut_short) {
+  free_steps_ += was_cut_short ? 0 : 1;
+  const std::int64_t usual = std::max(model().run.steps, RunOptions{}.steps);
+  if (ended() ||
+      (free_steps_ <= most_steps_over_usual * usual && std::isfinite(state().time + state().resin)))
+    return;
+  throw std::runtime_error(
+      "the fill did not end in " + std::to_string(state().steps) +
+      " steps. Look for nearly flat elements or extreme permeabilities with wetout check, "
+      "or set run.end_time.");
 }
 
 void Fill::wake() {

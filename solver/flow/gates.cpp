@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "solver/flow/archive.hpp"
 #include "solver/parallel/kernels.hpp"
 
 namespace wetout {
@@ -195,6 +196,14 @@ void Gates::commit() {
     // A pump at its limit does not catch up later.
     work_.state.gates[coupled.gate].due = coupled.is_limited ? std::min(due, coupled.given) : due;
   }
+}
+
+void Gates::persist(Archive& archive) {
+  for (Coupled& coupled : coupled_) {
+    archive.field("response_" + std::to_string(coupled.gate), coupled.response);
+    work_.matrix().halo.forward(coupled.response);
+  }
+  archive.record("responses", [&](Record& record) { record(conductances_); });
 }
 
 double Gates::drive() const {

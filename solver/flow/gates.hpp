@@ -17,6 +17,7 @@ class Gates {
   /// Makes a solve's answer meet the coupled gates' conditions. Returns whether that changed it little.
   bool correct(std::span<double> x);
   void commit();
+  void persist(Archive& archive);
 
   [[nodiscard]] bool any_coupled() const { return !coupled_.empty(); }
   /// The largest difference that the open gates make to the air's pressure at the start, at any height.

@@ -206,7 +206,7 @@ Outcome conclude(const Communicator& comm, Fill& fill) {
   if (state.fill_time) outcome.last_filled = last_reached(comm, model.subdomain, fields);
   const bool is_at_rest =
       state.status == Status::stalled || state.status == Status::dry_spots || state.status == Status::gelled;
-  if (is_at_rest || (state.status == Status::time_limit && fill.air().has_pockets()))
+  if (is_at_rest || (!state.fill_time && fill.air().has_pockets()))
     outcome.dry_spots = dry_spots(comm, fill, fields, !is_at_rest);
   outcome.closures = closures(comm, fill, fields);
   outcome.sensor_arrivals = sensor_arrivals(comm, model, fields);

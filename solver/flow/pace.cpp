@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "solver/flow/archive.hpp"
+
 namespace wetout {
 namespace {
 
@@ -78,6 +80,10 @@ void Pace::commit(double end, bool had_event) {
   if (had_event || end >= bracket_) bracket_ = never;
   cap_ = never;
   refusals_ = 0;
+}
+
+void Pace::persist(Archive& archive) {
+  archive.record("pace", [&](Record& record) { record(bracket_, tolerance_); });
 }
 
 }  // namespace wetout

@@ -38,6 +38,7 @@ class Pace {
   /// Whether to keep one that brought this much resin.
   bool keeps_volume(double end, double volume);
   void commit(double end, bool had_event);
+  void persist(Archive& archive);
 
  private:
   const Workspace& work_;

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "solver/flow/air.hpp"
+#include "solver/flow/archive.hpp"
 #include "solver/parallel/group_sums.hpp"
 
 namespace wetout {
@@ -244,6 +245,10 @@ void Pockets::commit() {
     double& pressure = work_.state.regions[r].pressure;
     if (gases_[r].terms.is_pocket) pressure = std::min(gases_[r].found, std::max(pressure, highest_));
   }
+}
+
+void Pockets::persist(Archive& archive) {
+  archive.record("pockets", [&](Record& record) { record(has_pinned_); });
 }
 
 void Pockets::upload() {

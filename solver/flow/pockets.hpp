@@ -50,6 +50,7 @@ class Pockets {
   /// Of all pockets, once the step is taken.
   [[nodiscard]] double volume_after() const;
   void commit();
+  void persist(Archive& archive);
 
   [[nodiscard]] AirView view() const { return {work_.state.region, terms_}; }
 

@@ -5,6 +5,9 @@
 
 namespace wetout {
 
+class Archive;
+
+/// Checkpoints store these numbers.
 enum class Role : std::uint8_t {
   dry,      ///< not yet full; the front is among these
   gate,     ///< held at its pressure, and full
@@ -17,7 +20,7 @@ enum class Role : std::uint8_t {
 WETOUT_HD bool is_wet(Role role) { return role >= Role::wet; }
 WETOUT_HD bool holds_air(Role role) { return role == Role::dry || role == Role::bubble; }
 
-enum class Status : std::uint8_t { running, filled, dry_spots, stalled, gelled, time_limit };
+enum class Status : std::uint8_t { running, filled, dry_spots, stalled, gelled, time_limit, interrupted };
 
 /// Dry nodes whose air has one pressure.
 struct Region {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "solver/flow/archive.hpp"
 #include "solver/flow/ledger.hpp"
 #include "solver/parallel/group_sums.hpp"
 
@@ -219,22 +220,33 @@ double Valves::switch_runner(int runner, bool open) {
       reduce(work_.exec, count(parts), ResizeNode{parts, open, nodes_of(work_), work_.network.pores}));
 }
 
+void Valves::set_runners() {
+  if (!work_.process.runners_switch()) return;
+  std::vector<float> shares;
+  for (const ValveState& valve : std::span(work_.state.valves).subspan(work_.process.ports()))
+    shares.push_back(valve.is_open ? 1 : leak);
+  equations_.set_runners(shares);
+}
+
+void Valves::persist(Archive& archive) {
+  archive.record("last_switch", [&](Record& record) { record(last_time_); });
+  if (archive.restores()) set_runners();
+}
+
 Valves::Switched Valves::switch_due() {
   State& state = work_.state;
   const int ports = work_.process.ports();
   Switched switched;
-  std::vector<float> shares;
   for (int v = 0; v < count(state.valves); ++v) {
     ValveState& valve = state.valves[v];
     const bool open = valve.opens <= state.time && state.time < valve.closes;
-    if (v >= ports) shares.push_back(open ? 1 : leak);
     if (open == std::exchange(valve.is_open, open)) continue;
     switched.any = true;
     if (v >= ports) switched.pores += switch_runner(v - ports, open);
   }
   if (!switched.any) return switched;
   last_time_ = state.time;
-  if (work_.process.runners_switch()) equations_.set_runners(shares);
+  set_runners();
   const Array<PortSetting> now(work_.exec, settings());
   add_passed(state, sum_by_group(work_.comm, work_.exec, work_.owned(), ports,
                                  SwitchNode{nodes_of(work_), work_.ports, now, static_cast<float>(state.time),

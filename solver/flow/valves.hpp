@@ -33,9 +33,13 @@ class Valves {
   /// pressure than it. Returns whether it changed any.
   bool check_vents();
 
+  /// After the state's valves.
+  void persist(Archive& archive);
+
  private:
   [[nodiscard]] std::vector<PortSetting> settings() const;
   double switch_runner(int runner, bool open);
+  void set_runners();
 
   Workspace& work_;
   Equations& equations_;

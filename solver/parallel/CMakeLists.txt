@@ -6,7 +6,7 @@ else()
 endif()
 
 wetout_library(parallel
-  SOURCES account.cpp communicator.cpp cpu.cpp distribute.cpp host_share.cpp index_map.cpp placement.cpp plan.cpp
+  SOURCES account.cpp communicator.cpp cpu.cpp distribute.cpp host_share.cpp id_shuffle.cpp index_map.cpp placement.cpp plan.cpp
           plan_text.cpp refine.cpp ${gpu_source}
   KERNELS exchange.cpp row_set.cpp
   USES wetout_mesh MPI::MPI_CXX

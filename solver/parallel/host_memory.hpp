@@ -1,9 +1,13 @@
 #pragma once
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <filesystem>
+#include <fstream>
 
 namespace wetout {
 
@@ -22,6 +26,20 @@ inline std::size_t peak_host_bytes() {
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
   return std::size_t{1024} * usage.ru_maxrss;
+}
+
+/// What the host has, or less if a container or a batch system limits this process's control group.
+inline double host_memory() {
+  double most = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * getpagesize();
+  std::ifstream groups("/proc/self/cgroup");
+  for (std::string line; std::getline(groups, line);) {
+    if (!line.starts_with("0::/")) continue;
+    for (std::filesystem::path group = "/sys/fs/cgroup" + line.substr(3); group.has_relative_path();
+         group = group.parent_path()) {
+      if (double allowed = 0; std::ifstream(group / "memory.max") >> allowed) most = std::min(most, allowed);
+    }
+  }
+  return most;
 }
 
 }  // namespace wetout

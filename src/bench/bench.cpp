@@ -7,6 +7,7 @@
 #include <fstream>
 
 #include "mesh/input_error.hpp"
+#include "postprocess/result_folder.hpp"
 #include "solver/parallel/host_share.hpp"
 #include "solver/parallel/stopwatch.hpp"
 #include "src/bench/model/describe.hpp"
@@ -42,7 +43,11 @@ void write_whole(const std::filesystem::path& path, const std::string& text) {
   std::ofstream file(draft, std::ios::binary);
   file << text;
   file.close();
-  if (!file) throw std::runtime_error("cannot write " + path.string() + ". Is the disk full?");
+  if (!file) {
+    const std::runtime_error fault = write_fault(path);
+    std::filesystem::remove(draft);
+    throw fault;
+  }
   std::filesystem::rename(draft, path);
 }
 

@@ -4,9 +4,8 @@
 #include <omp.h>
 #include <strings.h>
 
-#include <nlohmann/json.hpp>
-
 #include "mesh/formats/read_mesh.hpp"
+#include "postprocess/json.hpp"
 #include "postprocess/spoken.hpp"
 #include "solver/flow/estimate.hpp"
 #include "solver/linear/speed_test.hpp"
@@ -17,8 +16,6 @@
 
 namespace wetout {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 /// What a case adds to the findings about its mesh.
 struct CaseFindings {
@@ -52,7 +49,7 @@ CaseFindings describe(const Communicator& comm, const Case& input, const Model& 
       {{"unit", input.mesh.unit.name},
        {"model", {{"nodes", nodes}, {"elements", elements}}},
        {"resin_volume", estimate.extent.pores},
-       {"estimated_fill_time", estimate.fill_time ? Json(*estimate.fill_time) : Json()},
+       {"estimated_fill_time", or_null(estimate.fill_time)},
        {"last_filled", estimate.fill_time ? Json{last.x, last.y, last.z} : Json()}}};
 }
 

@@ -15,7 +15,7 @@ void compare(const Communicator& comm, const CompareArguments& arguments) {
     if (comm.is_root())
       comparison = perf::compare_files(arguments.files, arguments.what_ifs, arguments.check_model);
   });
-  ResultFolder folder(comm, arguments.output);
+  ResultFolder folder(comm, arguments.output, {page_name});
   if (!comm.is_root()) return;
   folder.write_text(page_name, perf::page_text(comparison));
   folder.publish();

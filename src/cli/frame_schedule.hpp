@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "solver/flow/archive.hpp"
 #include "solver/flow/fill.hpp"
 
 namespace wetout {
@@ -24,6 +25,10 @@ class FrameSchedule {
     if (fill.state().fill_time) return settling_steps_++ % settling_stride == 0;
     const int mark = std::min(frames - 2, static_cast<int>(fill.progress() * (frames - 1)));
     return std::exchange(last_mark_, mark) < mark;
+  }
+
+  void persist(Archive& archive) {
+    archive.record("frame_schedule", [&](Record& record) { record(settling_steps_, last_mark_); });
   }
 
  private:

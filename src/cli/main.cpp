@@ -87,6 +87,13 @@ void add_solve_options(CLI::App& command, SolveArguments& arguments) {
 void add_run_options(CLI::App& command, RunArguments& arguments) {
   add_job_options(command, arguments);
   add_plan_options(command, arguments.plan);
+  command.add_flag("--resume", arguments.resume, "Goes on from the folder's checkpoint, if it has one");
+  command
+      .add_option(
+          "--checkpoint-every", arguments.checkpoint_seconds,
+          "The seconds of computing between checkpoints; default: 60, or more if they are slow to write")
+      ->type_name("SECONDS")
+      ->check(CLI::Range(1e-6, 1e9));
   command.add_flag("--trace", arguments.trace, "Also writes trace.json, a timeline that Perfetto opens");
   command.add_flag("--no-report{false}", arguments.report, "Leaves out report.html and arrival.png");
 }

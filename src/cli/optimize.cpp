@@ -99,7 +99,7 @@ Json as_json(const Trial& trial) {
   const Trial::Result& result = trial.result;
   return {{"gates", trial.gates},
           {"vents", trial.vents},
-          {"fill_time", result.fill_time ? Json(*result.fill_time) : Json()},
+          {"fill_time", or_null(result.fill_time)},
           {"status", status_name(result.status)},
           {"peak_pressure", result.peak_pressure},
           {"dry_volume", result.dry_volume}};
@@ -171,7 +171,7 @@ void optimize_on(const Communicator& comm, Job& job, const OptimizeArguments& ar
   request.radius = choose_radius(arguments, input, comm.value_of(0, job.mold.bounds.diagonal()));
   check_request(input, request);
   job.mold = {};
-  ResultFolder results(comm, output_folder(arguments));
+  ResultFolder results(comm, output_folder(arguments), {"gate_map.csv", "gate_map.png", "optimized.toml"});
   job.announce_plan(comm);
   Optimum optimum = find_optimum(comm, *job.placement.exec, input, request);
   if (comm.is_root()) publish(input, request, optimum, arguments, results);

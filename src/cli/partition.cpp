@@ -96,7 +96,8 @@ void partition_alone(const Communicator& alone, const PartitionArguments& argume
   const Model model = model_in_parts(job.input, std::move(job.mold), arguments.parts);
   const std::filesystem::path folder = output_folder(arguments);
   std::optional<ResultFolder> results;
-  if (arguments.pictures) results.emplace(alone, folder);
+  if (arguments.pictures)
+    results.emplace(alone, folder, std::vector<std::string>{"subdomains.png", "wet_load.png"});
   job.announce_mesh(alone, model);
 
   Executor& exec = *job.placement.exec;

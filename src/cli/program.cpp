@@ -5,13 +5,15 @@
 
 #include "mesh/input_error.hpp"
 #include "solver/parallel/finalize.hpp"
+#include "src/cli/failure.hpp"
 #include "src/cli/launcher.hpp"
+#include "src/cli/stop_signal.hpp"
 
 namespace wetout {
 namespace {
 
-constexpr int exit_failed = 1;
 constexpr int exit_bad_input = 2;
+constexpr int exit_stopped = 3;
 
 int run_on_world(int argc, char** argv, Command command, const Stopwatch& since_start) {
   const Communicator world(MPI_COMM_WORLD);
@@ -29,13 +31,11 @@ int run_on_world(int argc, char** argv, Command command, const Stopwatch& since_
   } catch (const InputError& error) {
     if (world.is_root()) std::cerr << "error: " << error.what() << '\n';
     return exit_bad_input;
-  } catch (const std::bad_alloc&) {
-    std::cerr << "error: there is not enough memory. Use a coarser mesh, or ranks on more hosts.\n";
-  } catch (const std::exception& error) {
-    std::cerr << "error: " << error.what() << '\n';
+  } catch (const Stopped&) {
+    return exit_stopped;
+  } catch (const std::exception&) {
+    fail_all_ranks();
   }
-  if (world.size() > 1) MPI_Abort(MPI_COMM_WORLD, exit_failed);  // the others may be waiting for this rank
-  return exit_failed;
 }
 
 }  // namespace
@@ -44,6 +44,7 @@ int run_program(int argc, char** argv, Command command) {
   const Stopwatch since_start;
   int granted = 0;
   MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &granted);
+  catch_stray_failures();
   const int status = run_on_world(argc, argv, command, since_start);
   finalize_together();
   return status;

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include "postprocess/account_json.hpp"
+#include "postprocess/checkpoint.hpp"
+#include "postprocess/own_files.hpp"
 #include "postprocess/report/report.hpp"
 #include "postprocess/sensors_csv.hpp"
 #include "postprocess/spoken.hpp"
@@ -10,22 +12,6 @@
 #include "src/cli/user_text.hpp"
 
 namespace wetout {
-namespace {
-
-/// The summary comes last, so a folder that has one is whole.
-void publish(const Json& summary, std::optional<Report>& report, ResultFolder& results) {
-  if (report) {
-    report->replace_summary(0, summary);
-    report->write(results);
-  } else if (results.has_own(page_name)) {
-    results.withdraw(page_name);
-    results.withdraw(picture_name);
-  }
-  results.write_text("summary.json", json_text(summary));
-  results.publish();
-}
-
-}  // namespace
 
 RecordedFill::RecordedFill(const Communicator& workers, Job& job, Output output, double read_seconds,
                            const std::function<void(const Model&)>& announce)
@@ -34,7 +20,7 @@ RecordedFill::RecordedFill(const Communicator& workers, Job& job, Output output,
       output_(std::move(output)),
       facts_{.plan = job.placement.plan, .seconds = {.read = read_seconds}},
       model_(stage(comm_, "partition", facts_.seconds.partition, [&] { return job.take_model(comm_); })),
-      results_(comm_, output_.folder),
+      results_(comm_, output_.folder, file_names()),
       fields_(results_.draft("fill.vtkhdf")),
       frames_(stage(comm_, "write", facts_.seconds.write,
                     [&] {
@@ -45,6 +31,14 @@ RecordedFill::RecordedFill(const Communicator& workers, Job& job, Output output,
       fill_(set_up()),
       before_steps_(comm_.account().spending()) {
   store_frame();
+}
+
+std::vector<std::string> RecordedFill::file_names() const {
+  std::vector<std::string> names{"summary.json", "sensors.csv", "case.resolved.toml", "fill.vtkhdf",
+                                 checkpoint_name};
+  if (wants_report()) names.insert(names.end(), {page_name, picture_name});
+  if (output_.trace) names.emplace_back("trace.json");
+  return names;
 }
 
 Fill RecordedFill::set_up() {
@@ -75,7 +69,54 @@ void RecordedFill::step(double until) {
   store_frame();
 }
 
+void RecordedFill::persist(Archive& archive) {
+  fill_.persist(archive);
+  schedule_.persist(archive);
+  frames_.persist(archive);
+}
+
+bool RecordedFill::has_checkpoint() const {
+  return comm_.any(comm_.is_root() && std::filesystem::exists(output_.folder / checkpoint_name));
+}
+
+void RecordedFill::save_checkpoint() {
+  stage(comm_, "checkpoint", facts_.seconds.write, [&] {
+    write_checkpoint(comm_, results_.draft(checkpoint_name), model_, job_.input.understood,
+                     [&](Archive& archive) { persist(archive); });
+    results_.publish_alone(checkpoint_name);
+  });
+}
+
+void RecordedFill::resume() {
+  stage(comm_, "resume", facts_.seconds.read, [&] {
+    read_checkpoint(comm_, output_.folder / checkpoint_name, model_, job_.input.understood,
+                    [&](Archive& archive) { persist(archive); });
+  });
+  facts_.resumed_at = fill_.state().time;
+}
+
+void RecordedFill::publish(const Json& summary, std::optional<Report>& report) {
+  const std::filesystem::path earlier = output_.folder / "summary.json";
+  if (is_interrupted() && std::filesystem::exists(earlier) &&
+      !file_says(earlier, R"("status": "interrupted")"))
+    return;
+  if (report) {
+    report->replace_summary(0, summary);
+    report->write(results_);
+  } else {
+    results_.withdraw(picture_name);
+    results_.withdraw(page_name);
+  }
+  if (!output_.trace) results_.withdraw("trace.json");
+  const bool replaces_checkpoint =
+      !is_interrupted() && std::filesystem::exists(output_.folder / checkpoint_name);
+  if (replaces_checkpoint) results_.withdraw(checkpoint_name);
+  results_.write_text("summary.json", json_text(summary));
+  results_.publish(replaces_checkpoint);
+}
+
 Json RecordedFill::finish(const Stopwatch& since_start) {
+  if (is_interrupted()) store_frame();
   RunFacts::Seconds& seconds = facts_.seconds;
   const std::string& understood = job_.input.understood;
   facts_.imbalance = imbalance_of(comm_.gather(comm_.account().spending().add(before_steps_, -1)));
@@ -100,13 +141,9 @@ Json RecordedFill::finish(const Stopwatch& since_start) {
       comm_.combine(Largest{static_cast<double>(job_.placement.exec->peak_device_bytes())}).value;
   facts_.spending = comm_.gather(comm_.settle_account());
   seconds.total = since_start.seconds();
-  if (output_.trace) {
-    results_.write_text("trace.json", trace_json(comm_));
-  } else if (results_.has_own("trace.json")) {
-    results_.withdraw("trace.json");
-  }
+  if (output_.trace) results_.write_text("trace.json", trace_json(comm_));
   Json summary = summarize(model_, outcome, facts_);
-  if (comm_.is_root()) publish(summary, report, results_);
+  if (comm_.is_root()) publish(summary, report);
   return summary;
 }
 

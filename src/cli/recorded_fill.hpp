@@ -7,6 +7,8 @@
 
 namespace wetout {
 
+class Report;
+
 /// A job's fill, written to a folder of results as it goes: what `wetout run` and Python both drive.
 /// It prints nothing. All but the accessors is collective among the job's workers.
 class RecordedFill {
@@ -24,15 +26,27 @@ class RecordedFill {
 
   /// As `Fill::step`.
   void step(double until = never);
+  /// Replaces the folder's checkpoint with one of the fill as it stands.
+  void save_checkpoint();
+  /// Before the first step: goes on from the folder's checkpoint. Throws InputError if that is of another
+  /// case.
+  void resume();
   /// Once the fill has ended: publishes the results, and returns the summary. Nothing may follow it.
+  /// Those of an interrupted fill have no report, and never replace those of a finished one.
   Json finish(const Stopwatch& since_start);
 
   [[nodiscard]] Fill& fill() { return fill_; }
-  [[nodiscard]] bool has_report() const { return output_.report && job_.input.report; }
+  [[nodiscard]] bool has_report() const { return wants_report() && !is_interrupted(); }
+  [[nodiscard]] bool has_checkpoint() const;
   [[nodiscard]] std::optional<std::string> cut_off_warning() const;
 
  private:
+  [[nodiscard]] bool wants_report() const { return output_.report && job_.input.report; }
+  [[nodiscard]] bool is_interrupted() const { return fill_.state().status == Status::interrupted; }
+  [[nodiscard]] std::vector<std::string> file_names() const;
   Fill set_up();
+  void persist(Archive& archive);
+  void publish(const Json& summary, std::optional<Report>& report);
   void store_frame();
 
   Communicator comm_;

@@ -87,13 +87,16 @@ void report(const Communicator& comm, const ReportArguments& arguments) {
   std::vector<StoredRun> runs;
   std::vector<Measurement> measurements;
   comm.fail_together([&] {
+    if (comm.is_root()) std::ranges::for_each(arguments.folders, ResultFolder::mend);
+  });
+  comm.fail_together([&] {
     runs = read_runs(arguments.folders);
     if (!arguments.measured.empty()) measurements = read_measured_file(arguments.measured);
   });
   const fs::path output = !arguments.output.empty() ? arguments.output
                           : runs.size() == 1        ? arguments.folders.front()
                                                     : "comparison.out";
-  ResultFolder folder(comm, output);
+  ResultFolder folder(comm, output, {page_name, picture_name});
   const Report made = [&] {
     try {
       return Report(comm, runs, measurements);

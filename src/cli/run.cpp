@@ -2,11 +2,13 @@
 
 #include <fmt/format.h>
 
+#include "postprocess/checkpoint.hpp"
 #include "postprocess/report/report.hpp"
 #include "postprocess/spoken.hpp"
 #include "postprocess/verdict.hpp"
 #include "src/cli/progress_bar.hpp"
 #include "src/cli/recorded_fill.hpp"
+#include "src/cli/stop_signal.hpp"
 #include "src/cli/user_text.hpp"
 
 namespace wetout {
@@ -35,34 +37,76 @@ void announce(const Communicator& comm, const Job& job, const Model& model) {
 
 void print_outcome(const Json& summary, bool has_report, const RunArguments& arguments) {
   const auto path = [&](const char* name) { return (output_folder(arguments) / name).string(); };
-  fmt::print(arguments.json ? stderr : stdout, "{}{}Results: {}, and {} for ParaView.\n", verdict(summary),
-             has_report ? fmt::format("Report: {}\n", path(page_name)) : "", path("summary.json"),
-             path("fill.vtkhdf"));
+  std::string text = verdict(summary);
+  if (summary.at("status") == status_name(Status::interrupted)) {
+    text += fmt::format("Checkpoint: {}. Run it again with --resume to go on.\n", path(checkpoint_name));
+  } else {
+    if (has_report) text += fmt::format("Report: {}\n", path(page_name));
+    text += fmt::format("Results: {}, and {} for ParaView.\n", path("summary.json"), path("fill.vtkhdf"));
+  }
+  fmt::print(arguments.json ? stderr : stdout, "{}", text);
   if (arguments.json) fmt::print("{}", json_text(summary));
 }
 
-void fill_mold(const Communicator& comm, Job& job, const RunArguments& arguments, double read_seconds,
+void take_up_checkpoint(const Communicator& comm, RecordedFill& recorded, bool resumes) {
+  const bool is_there = recorded.has_checkpoint();
+  if (is_there && resumes) recorded.resume();
+  if (!comm.is_root()) return;
+  if (is_there && resumes) {
+    fmt::print(stderr, "Resuming after {} of the fill.\n", spoken_time(recorded.fill().state().time));
+  } else if (is_there) {
+    fmt::print(stderr, "Starting anew. With --resume it would go on from the folder's checkpoint.\n");
+  } else if (resumes) {
+    fmt::print(stderr, "There is no checkpoint, so the fill starts from the beginning.\n");
+  }
+}
+
+/// Until the fill ends or a signal asks to stop.
+void take_steps(const Communicator& comm, RecordedFill& recorded, const RunArguments& arguments) {
+  constexpr double usual_seconds = 60;
+  constexpr double work_for_a_checkpoint = 20;  // times as long as the last one took to write
+  Fill& fill = recorded.fill();
+  double seconds = arguments.checkpoint_seconds > 0 ? arguments.checkpoint_seconds : usual_seconds;
+  Stopwatch since_checkpoint;
+  for (ProgressBar bar(comm.is_root()); !fill.ended();) {
+    bar.show(fill.progress(), fill.state().resin / fill.extent().pores, fill.state().time);
+    recorded.step();
+    if (fill.ended() || !comm.any(is_asked_to_stop() || since_checkpoint.seconds() > seconds)) continue;
+    const Stopwatch writing;
+    recorded.save_checkpoint();
+    if (arguments.checkpoint_seconds == 0)
+      seconds = std::max(usual_seconds, work_for_a_checkpoint * writing.seconds());
+    since_checkpoint = {};
+    if (comm.any(is_asked_to_stop())) fill.interrupt();
+  }
+}
+
+/// Returns whether it was interrupted.
+bool fill_mold(const Communicator& comm, Job& job, const RunArguments& arguments, double read_seconds,
                const Stopwatch& since_start) {
   RecordedFill recorded(comm, job, {output_folder(arguments), arguments.report, arguments.trace},
                         read_seconds, [&](const Model& model) { announce(comm, job, model); });
-  const Fill& fill = recorded.fill();
+  take_up_checkpoint(comm, recorded, arguments.resume);
   if (const std::optional<std::string> warning = recorded.cut_off_warning(); warning && comm.is_root())
     fmt::print(stderr, "{}\n", *warning);
-  for (ProgressBar bar(comm.is_root()); !fill.ended(); recorded.step())
-    bar.show(fill.progress(), fill.state().resin / fill.extent().pores, fill.state().time);
+  take_steps(comm, recorded, arguments);
   const Json summary = recorded.finish(since_start);
   if (comm.is_root()) print_outcome(summary, recorded.has_report(), arguments);
+  return recorded.fill().state().status == Status::interrupted;
 }
 
 }  // namespace
 
 void run(const Communicator& comm, const RunArguments& arguments, const Stopwatch& since_start) {
+  catch_stop_signals(comm);
   if (arguments.trace) comm.account().start_tracing();
   double read_seconds = 0;
   Job job = prepare_job(comm, arguments, read_seconds);
+  bool is_stopped = false;
   job.on_workers(comm, [&](const Communicator& workers) {
-    fill_mold(workers, job, arguments, read_seconds, since_start);
+    is_stopped = fill_mold(workers, job, arguments, read_seconds, since_start);
   });
+  if (comm.any(is_stopped)) throw Stopped();
 }
 
 }  // namespace wetout

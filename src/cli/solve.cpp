@@ -140,7 +140,8 @@ void study(const Communicator& comm, Job& job, const SolveArguments& arguments) 
   const Model model = job.take_model(comm);
   const std::filesystem::path folder = output_folder(arguments);
   std::optional<ResultFolder> results;
-  if (arguments.pictures) results.emplace(comm, folder);
+  if (arguments.pictures)
+    results.emplace(comm, folder, std::vector<std::string>{"residuals.png", "error.png"});
   job.announce_mesh(comm, model);
   job.announce_plan(comm);
 

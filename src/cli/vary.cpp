@@ -7,6 +7,7 @@
 #include "postprocess/report/encoding.hpp"
 #include "postprocess/spoken.hpp"
 #include "postprocess/study/chart.hpp"
+#include "src/cli/stop_signal.hpp"
 #include "src/cli/user_text.hpp"
 #include "src/vary/dealing.hpp"
 #include "src/vary/documents.hpp"
@@ -69,14 +70,23 @@ Json fill_samples(const Communicator& comm, const Sampler& sampler, const Task& 
   const Stopwatch watch;
   Crew crew(sampler, task.seed, plan);
   int done = 0;
-  deal_samples(comm, crew, task.missing, [&](std::vector<StudySample> ended) {
-    done += count(ended);
-    store.add(std::move(ended));
-    if (!on_terminal) return;
-    fmt::print(stderr, "{}{} of {} samples, about {} left", wipe_line, done, wanted,
-               spoken_time(std::ceil(watch.seconds() * (wanted - done) / std::max(done, lanes))));
-  });
+  catch_stop_signals(comm);
+  const bool is_done =
+      deal_samples(comm, crew, task.missing, is_asked_to_stop, [&](std::vector<StudySample> ended) {
+        done += count(ended);
+        store.add(std::move(ended));
+        if (!on_terminal) return;
+        fmt::print(stderr, "{}{} of {} samples, about {} left", wipe_line, done, wanted,
+                   spoken_time(std::ceil(watch.seconds() * (wanted - done) / std::max(done, lanes))));
+      });
   if (on_terminal) std::fputs(wipe_line, stderr);
+  if (!is_done) {
+    if (comm.is_root()) {
+      fmt::print(stderr, "Stopped with {} of {} samples stored. Run it again with --resume to go on.\n",
+                 spoken_count(task.samples - wanted + done), spoken_count(task.samples));
+    }
+    throw Stopped();
+  }
   const SampleSeconds spent = comm.combine(crew.seconds());
   const double each = 1.0 / std::max(wanted, 1);
   return {
@@ -146,7 +156,9 @@ void vary(const Communicator& comm, const VaryArguments& arguments, const Stopwa
   }
   // A plan that is refused must not cost an unfinished study its file.
   std::ignore = plan_crew(comm, arguments.plan, sampler, Variation::most_samples);
-  ResultFolder results(comm, output_folder(arguments));
+  ResultFolder results(comm, output_folder(arguments),
+                       {"samples.csv", "statistics.csv", "dry_spots.csv", "dry_spots.png", "vary.html",
+                        "vary.json", "samples.jsonl"});
   SampleStore store(output_folder(arguments));
   Task task;
   comm.fail_together([&] {

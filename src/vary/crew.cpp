@@ -1,11 +1,10 @@
 #include "src/vary/crew.hpp"
 
 #include <omp.h>
-#include <unistd.h>
 
-#include <fstream>
 #include <utility>
 
+#include "solver/parallel/host_memory.hpp"
 #include "solver/parallel/host_share.hpp"
 #include "src/case/plan_for_case.hpp"
 
@@ -14,12 +13,6 @@ namespace {
 
 /// What one fill needs at its peak, with some to spare.
 constexpr double bytes_for_a_node = 1000, bytes_for_a_corner = 50;
-
-double host_memory() {
-  double allowed = 0;
-  const double installed = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(getpagesize());
-  return std::ifstream("/sys/fs/cgroup/memory.max") >> allowed ? std::min(allowed, installed) : installed;
-}
 
 }  // namespace
 

@@ -9,6 +9,7 @@ constexpr std::chrono::milliseconds round_time{50};
 
 struct Hand {
   int lanes, held, ended;
+  bool stops;
 };
 
 std::vector<StudySample> collect_samples(const Communicator& comm, std::vector<StudySample> own) {
@@ -39,10 +40,11 @@ std::vector<int> deal(const std::vector<Hand>& hands, int left) {
 
 }  // namespace
 
-void deal_samples(const Communicator& comm, Crew& crew, std::span<const int> numbers,
+bool deal_samples(const Communicator& comm, Crew& crew, std::span<const int> numbers,
+                  const std::function<bool()>& stops,
                   const std::function<void(std::vector<StudySample>)>& take) {
   for (std::vector<StudySample> ended;; ended = crew.take(round_time, comm.size() == 1)) {
-    const std::vector<Hand> hands = comm.gather(Hand{crew.lanes(), crew.in_hand(), count(ended)});
+    const std::vector<Hand> hands = comm.gather(Hand{crew.lanes(), crew.in_hand(), count(ended), stops()});
     const bool is_over = numbers.empty() && std::ranges::max(hands, {}, &Hand::held).held == 0;
     for (int rank = 0; const int share : deal(hands, count(numbers))) {
       if (rank++ == comm.rank()) crew.give(numbers.first(share));
@@ -52,7 +54,7 @@ void deal_samples(const Communicator& comm, Crew& crew, std::span<const int> num
       ended = collect_samples(comm, std::move(ended));
       if (comm.is_root()) take(std::move(ended));
     }
-    if (is_over) return;
+    if (is_over || std::ranges::any_of(hands, &Hand::stops)) return is_over;
   }
 }
 

@@ -7,7 +7,9 @@ namespace wetout {
 /// other. Collective.
 /// @param numbers  the same on every rank
 /// @param take     is given, on the root and about twenty times a second, the samples that have ended
-void deal_samples(const Communicator& comm, Crew& crew, std::span<const int> numbers,
+/// Returns false if it ended early, because `stops` said so on some rank.
+bool deal_samples(const Communicator& comm, Crew& crew, std::span<const int> numbers,
+                  const std::function<bool()>& stops,
                   const std::function<void(std::vector<StudySample>)>& take);
 
 }  // namespace wetout

@@ -1,0 +1,11 @@
+#pragma once
+#include <optional>
+#include <string>
+
+namespace wetout {
+
+/// The first line that differs between two understood cases, as "\n  It had: …\n  It has: …\n ". What is
+/// written out does not count, nor where a file lies.
+std::optional<std::string> case_difference(const std::string& before, const std::string& now);
+
+}  // namespace wetout
