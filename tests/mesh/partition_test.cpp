@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <csignal>
 #include <numeric>
 
 #include "mesh/bisection.hpp"
@@ -21,6 +22,36 @@ TEST(Partition, PartsGetTheirSharesOfTheWeight) {
   std::array<double, 3> loads{};
   for (Index cluster = 0; cluster < graph.size(); ++cluster) loads[parts[cluster]] += weights[cluster];
   for (int part = 0; part < 3; ++part) EXPECT_NEAR(loads[part] / (2 * graph.size()), shares[part], 0.03);
+}
+
+ClusterGraph small_graph() { return make_cluster_graph(make_box({1, 1, 0}, {30, 15, 1}, Kind::quad), 2000); }
+
+TEST(Partition, TinySharesLeaveNoPartEmptyAndTheOutputClean) {
+  const ClusterGraph graph = small_graph();
+  testing::internal::CaptureStdout();
+  const std::vector<int> parts =
+      partition_clusters(graph, std::vector{1e5, 1.0, 1.0, 1e-60}, std::vector<Index>(graph.size(), 1));
+  EXPECT_EQ(testing::internal::GetCapturedStdout(), "");
+  for (int part = 0; part < 4; ++part) EXPECT_GT(std::ranges::count(parts, part), 0);
+}
+
+TEST(Partition, WeightsMayAddUpToMoreThan32Bits) {
+  const ClusterGraph graph = small_graph();
+  const std::vector<int> parts =
+      partition_clusters(graph, std::vector{1.0, 1.0}, std::vector<Index>(graph.size(), 6'000'000));
+  EXPECT_NEAR(static_cast<double>(std::ranges::count(parts, 0)) / graph.size(), 0.5, 0.03);
+}
+
+TEST(Partition, ASignalsHandlerKeepsItsFlags) {
+  struct sigaction own {};
+  own.sa_handler = [](int /*signal*/) {};
+  own.sa_flags = SA_RESTART;
+  struct sigaction usual {};
+  sigaction(SIGTERM, &own, &usual);
+  const ClusterGraph graph = small_graph();
+  partition_clusters(graph, std::vector{1.0, 1.0}, std::vector<Index>(graph.size(), 1));
+  sigaction(SIGTERM, &usual, &own);
+  EXPECT_EQ(own.sa_flags & (SA_RESTART | SA_RESETHAND), SA_RESTART);
 }
 
 TEST(Partition, BisectionCutsAGridIntoSquaresOrStrips) {
