@@ -1,3 +1,4 @@
+#include <limits>
 #include <memory>
 #include <stdexcept>
 
@@ -66,6 +67,12 @@ class CusparseProduct {
 MatrixProduct make_cusparse_product(Executor& exec, const Operator& matrix) {
   if (!exec.is_gpu()) throw std::logic_error("cuSPARSE needs a GPU.");
   if (matrix.owned == 0) return [](std::span<const double> /*x*/, std::span<double> /*y*/) {};
+  // Our own matrix fits, but this copy has the diagonal too.
+  if (matrix.edges.stored() + matrix.owned > std::numeric_limits<Index>::max()) {
+    throw std::length_error(
+        "one rank's matrix has too many entries for cuSPARSE. Use more ranks, or solver.product = "
+        "\"wetout\".");
+  }
   return [product = std::make_shared<CusparseProduct>(exec, matrix)](
              std::span<const double> x, std::span<double> y) { product->multiply(x, y); };
 }

@@ -1,14 +1,13 @@
 #pragma once
 #include <cuda_runtime.h>
 
-#include <stdexcept>
-#include <string>
-
 namespace wetout {
 
+/// Throws the failure in the user's words, with its cure if it has one.
+[[noreturn]] void fail_on_gpu(cudaError_t status);
+
 inline void check_cuda(cudaError_t status) {
-  if (status != cudaSuccess)
-    throw std::runtime_error(std::string("the GPU failed: ") + cudaGetErrorString(status));
+  if (status != cudaSuccess) fail_on_gpu(status);
 }
 
 }  // namespace wetout

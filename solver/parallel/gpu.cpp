@@ -3,8 +3,11 @@
 #include <array>
 #include <cstring>
 #include <limits>
+#include <new>
 #include <optional>
+#include <stdexcept>
 
+#include "solver/parallel/array.hpp"
 #include "solver/parallel/cuda_check.hpp"
 #include "solver/parallel/executor.hpp"
 #include "solver/parallel/gpu_scan.hpp"
@@ -13,6 +16,28 @@ namespace wetout {
 namespace {
 
 constexpr int most_blocks_on_a_multiprocessor = 32;
+
+/// CUDA keeps a failure until it is asked for, and the next fill's first launch would take it for its own.
+void forget_last_error() { cudaGetLastError(); }
+
+std::string explain(cudaError_t status) {
+  const std::string failure = std::string("the GPU failed: ") + cudaGetErrorString(status);
+  switch (status) {
+    case cudaErrorMemoryAllocation:
+      return "the GPU has too little free memory for this mesh.\n  Stop what else runs on it, or use "
+             "--device "
+             "cpu, a coarser mesh, or ranks on more GPUs.";
+    case cudaErrorDevicesUnavailable:
+      return failure +
+             ".\n  It may take only one process at a time. Start one rank for each GPU, or use "
+             "--device cpu.";
+    case cudaErrorNoKernelImageForDevice:
+    case cudaErrorUnsupportedPtxVersion:
+      return failure + ".\n  Build wetout with this GPU in CMAKE_CUDA_ARCHITECTURES, or use --device cpu.";
+    default:
+      return failure + ".\n  To run without it, use --device cpu.";
+  }
+}
 
 class GpuExecutor final : public Executor {
  public:
@@ -51,7 +76,12 @@ class GpuExecutor final : public Executor {
   void* allocate(std::size_t bytes, Memory memory) override {
     void* data = nullptr;
     if (memory == Memory::shared) {
-      check_cuda(cudaHostAlloc(&data, bytes, cudaHostAllocMapped));
+      const cudaError_t status = cudaHostAlloc(&data, bytes, cudaHostAllocMapped);
+      if (status == cudaErrorMemoryAllocation) {  // the host's memory, not the GPU's
+        forget_last_error();
+        throw std::bad_alloc();
+      }
+      check_cuda(status);
       std::memset(data, 0, bytes);
     } else {
       check_cuda(cudaMallocAsync(&data, bytes, stream_));
@@ -108,19 +138,24 @@ class GpuExecutor final : public Executor {
   void exclusive_scan(std::span<std::int64_t> values) override {
     std::size_t bytes = 0;
     check_cuda(scan_on_gpu(nullptr, bytes, values, stream_));
-    void* scratch = allocate(bytes, Memory::own);
-    check_cuda(scan_on_gpu(scratch, bytes, values, stream_));
-    release(scratch, Memory::own);
+    Array<std::byte> scratch(*this, bytes + 1);  // with a null pointer it would only measure again
+    check_cuda(scan_on_gpu(scratch.data(), bytes, values, stream_));
   }
 
   Replay record(std::function<void()> work) override {
     cudaGraph_t graph = nullptr;
     check_cuda(cudaStreamBeginCapture(stream_, cudaStreamCaptureModeThreadLocal));
-    work();
+    try {
+      work();
+    } catch (...) {  // a stream that is left capturing would run nothing more, not even the freeing of arrays
+      if (cudaStreamEndCapture(stream_, &graph) == cudaSuccess) cudaGraphDestroy(graph);
+      forget_last_error();
+      throw;
+    }
     check_cuda(cudaStreamEndCapture(stream_, &graph));
+    const std::unique_ptr<CUgraph_st, decltype(&cudaGraphDestroy)> recorded(graph, cudaGraphDestroy);
     cudaGraphExec_t ready = nullptr;
     check_cuda(cudaGraphInstantiate(&ready, graph));
-    check_cuda(cudaGraphDestroy(graph));
     return [stream = stream_, owner = std::shared_ptr<CUgraphExec_st>(ready, cudaGraphExecDestroy)] {
       check_cuda(cudaGraphLaunch(owner.get(), stream));
     };
@@ -134,6 +169,11 @@ class GpuExecutor final : public Executor {
 };
 
 }  // namespace
+
+void fail_on_gpu(cudaError_t status) {
+  forget_last_error();
+  throw std::runtime_error(explain(status));
+}
 
 std::unique_ptr<Executor> make_gpu_executor(int device) { return std::make_unique<GpuExecutor>(device); }
 
