@@ -34,6 +34,9 @@ std::int64_t Hdf5Reader::rows(const std::string& dataset) const {
   const Hdf5Handle data(check(H5Dopen2(file_, dataset.c_str(), H5P_DEFAULT)));
   std::array<hsize_t, H5S_MAX_RANK> shape{};
   check(H5Sget_simple_extent_dims(Hdf5Handle(check(H5Dget_space(data))), shape.data(), nullptr));
+  // Callers make room for the rows, and HDF5 lets a dataset claim any number without storing them.
+  constexpr hsize_t most_rows_in_a_byte = 1032;  // deflate's limit, as users may repack their results
+  require(shape[0] / most_rows_in_a_byte <= H5Dget_storage_size(data));
   return check(static_cast<std::int64_t>(shape[0]));
 }
 

@@ -271,6 +271,11 @@ def test_damaged_results_are_refused_by_name(wetout):
     with h5py.File("small.out/fill.vtkhdf", "r+") as file:
         file["VTKHDF/Connectivity"][-1] = 10**9
     assert "fill.vtkhdf: this file is damaged" in refusal(wetout, "small.out", ranks=2)
+    wetout.summary("small.toml")
+    with h5py.File("small.out/fill.vtkhdf", "r+") as file:
+        del file["VTKHDF/Steps/Values"]
+        file.create_dataset("VTKHDF/Steps/Values", (2**50,), float, chunks=(16,))
+    assert "fill.vtkhdf: this file is damaged" in refusal(wetout, "small.out")
     with h5py.File("small.out/fill.vtkhdf", "r+") as file:
         file.attrs["wetout_format"] = 2
     assert "this is format 2" in refusal(wetout, "small.out")
