@@ -34,6 +34,12 @@ class Wetout:
         return json.loads(done.stdout)
 
 
+@pytest.fixture(scope="session")
+def program():
+    """For fixtures that outlive a test, and so have folders of their own."""
+    return Wetout()
+
+
 @pytest.fixture
 def wetout(tmp_path, monkeypatch):
     """The program, in a folder of its own that holds the examples and `small.toml`, a coarse plate."""

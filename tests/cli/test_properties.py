@@ -1,0 +1,141 @@
+"""Random molds end, conserve resin and air, and fill alike however they are written down or cut up.
+
+Each seed is run twice: as drawn, and in every disguise at once on 1 to 5 ranks. WETOUT_SEEDS=100:300 runs
+others. To find which disguise is to blame, name only some, as in WETOUT_WAYS=corners,place.
+"""
+
+import os
+
+import numpy as np
+import pytest
+from disguises import WAYS, Disguise
+from fill_audit import Fill
+from random_molds import random_mold
+
+SHORT, LONG = range(24), range(24, 96)
+RANKS = (1, 1, 2, 1, 3, 1, 1, 4, 1, 1, 5)  # 11 is prime to the 24 kinds of mold
+
+# Faults that are not mended yet: how the names of the tests that they fail begin, and the seeds.
+KNOWN_FAULTS = {
+    "a well leaves a solid's matrix indefinite": (
+        "test_it_ends test_the_frames test_the_ports test_no_disguise",
+        (39, 47, 55, 63, 87),
+    ),
+    "wells and sensors follow the corners' order and the axes": (
+        "test_no_disguise",
+        (5, 28, 36, 42, 49, 69, 76, 78),
+    ),
+    "a vent's nodes that have only negative edges are left empty": ("test_the_resin", (11, 13)),
+    "vents and dry spots count what negative edges drew": (
+        "test_the_ports",
+        (6, 11, 13, 14, 21, 22, 27, 30, 33, 36, 41, 42, 44, 53, 69, 75, 77, 91),
+    ),
+    "a pocket's nodes hide what negative edges drew": ("test_the_frames test_the_ports", (35,)),
+}
+
+
+def seeds():
+    if "WETOUT_SEEDS" in os.environ:
+        return list(range(*map(int, os.environ["WETOUT_SEEDS"].split(":"))))
+    return [*SHORT, *(pytest.param(seed, marks=pytest.mark.long) for seed in LONG)]
+
+
+@pytest.fixture(scope="module", params=seeds())
+def seed(request):
+    return request.param
+
+
+@pytest.fixture(autouse=True)
+def expect_known_fault(request, seed):
+    for reason, (tests, known) in KNOWN_FAULTS.items():
+        if seed in known and request.node.name.startswith(tuple(tests.split())):
+            request.applymarker(pytest.mark.xfail(reason=reason, raises=AssertionError))
+
+
+@pytest.fixture(scope="module")
+def runs(seed, tmp_path_factory, program):
+    """Of the mold as drawn and in disguise: the Disguise, the finished process and the results' folder."""
+    mold = random_mold(seed)
+    ways = os.environ.get("WETOUT_WAYS", " ".join(WAYS)).replace(",", " ").split()
+    both = []
+    for disguise, ranks in ((Disguise(mold), 1), (Disguise(mold, seed, ways), RANKS[seed % len(RANKS)])):
+        case = disguise.write(tmp_path_factory.mktemp(f"seed{seed}-"))
+        done = program("run", case, "--no-report", "--threads=1", ranks=ranks if ranks > 1 else None)
+        both.append((disguise, done, case.with_suffix(".out")))
+    return both
+
+
+@pytest.fixture(scope="module")
+def fills(runs):
+    if any(done.returncode != 0 for _, done, _ in runs):
+        pytest.skip("a run failed, which test_it_ends reports")
+    return [Fill(disguise, folder) for disguise, _, folder in runs]
+
+
+def test_it_ends(runs):
+    for disguise, done, folder in runs:
+        assert done.returncode == 0, done.stderr
+        fill = Fill(disguise, folder)
+        summary = fill.summary
+        assert summary["run"]["steps"] < 600
+        assert summary["status"] in ("filled", "dry-spots", "stalled")
+        assert 0 < summary["filled_fraction"] <= 1
+        if summary["status"] == "filled":
+            assert summary["filled_fraction"] > 0.9985  # the tolerance for dry spots, and a step's slack
+            assert np.all((fill.stored.arrival >= 0) & (fill.stored.arrival <= summary["fill_time"] * 1.0001))
+        if fill.mold.process != "air" and "vent" not in fill.mold.case and len(fill.mold.case["gate"]) == 1:
+            assert summary["status"] == "filled", "nothing can stop the resin"
+
+
+def test_the_resin_that_went_in_is_in_the_pores_or_was_vented(fills):
+    for fill in fills:
+        mold, summary, resin = fill.mold, fill.summary, fill.summary["resin"]
+        bend = mold.lift * mold.mesh.curvature  # plies on the outside of a bend are that much longer
+        assert resin["injected"] - resin["vented"] == pytest.approx(
+            summary["filled_fraction"] * mold.pores, rel=1e-3 + bend
+        )
+        assert resin["injected"] - resin["vented"] == pytest.approx(resin["in_mold"], rel=1e-4)
+        gate = mold.case["gate"][0]
+        if "pressure" not in gate:
+            pumped = gate["flow_rate"].si * summary["end_time"]
+            assert summary["gates"]["first"]["volume"] == pytest.approx(pumped, rel=1e-3)
+        if mold.process == "air" and "vent" not in mold.case and len(mold.case["gate"]) == 1:
+            gas = sum(spot["volume"] * spot["pressure"] for spot in summary["dry_spots"])
+            assert gas == pytest.approx(mold.pores * mold.case["mold"]["air_pressure"].si, rel=0.03)
+
+
+def test_the_frames_show_the_resin_that_is_counted(fills):
+    for fill in fills:
+        assert fill.shown_fractions[-1] == pytest.approx(fill.summary["filled_fraction"], abs=0.005)
+        # In a solid, earlier frames do not show what negative conductances have drawn from dry nodes.
+        if not fill.mold.mesh.is_solid:
+            counted = np.interp(fill.stored.times, fill.history["time [s]"], fill.history["filled fraction"])
+            assert fill.shown_fractions == pytest.approx(counted, abs=0.02)  # a step's resin
+
+
+def test_the_ports_and_dry_spots_add_up_to_the_summary(fills):
+    for fill in fills:
+        summary, slack = fill.summary, 0.005 * fill.mold.pores
+        for kind in ("gate", "vent"):
+            for name, port in summary[f"{kind}s"].items():
+                last = fill.history[f"{kind} {name} volume [m3]"][-1]
+                assert last == pytest.approx(port["volume"], abs=slack)
+        dry = sum(spot["volume"] for spot in summary["dry_spots"])
+        assert dry == pytest.approx((1 - summary["filled_fraction"]) * fill.mold.pores, abs=slack)
+
+
+def test_no_disguise_changes_the_fill(fills):
+    plain, disguised = (fill.summary for fill in fills)
+    assert disguised["status"] == plain["status"]
+    # A front counts as at rest within 0.1% of the pores, and each run may be that far off.
+    assert disguised["filled_fraction"] == pytest.approx(plain["filled_fraction"], abs=2e-3)
+    if plain["status"] != "filled":
+        return
+    mold = fills[0].mold
+    has_well = any("at" in port for port in mold.case["gate"] + mold.case.get("vent", []))
+    # As in the tests of ranks. A well's flow is integrated by a rule that starts from an element's corner.
+    tolerance = 3e-3 if mold.process != "steady" else 1e-3 if has_well else 1e-4
+    assert disguised["fill_time"] == pytest.approx(plain["fill_time"], rel=tolerance)
+    assert np.array_equal(np.isnan(fills[0].arrival), np.isnan(fills[1].arrival))
+    lag = (fills[1].arrival - fills[0].arrival) / plain["fill_time"]
+    assert np.sqrt(np.nanmean(lag**2)) < 0.01
