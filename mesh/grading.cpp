@@ -46,11 +46,13 @@ class Grader {
     double size_there = 0;
     for (Index e = 0; e < mesh_.elements.size(); ++e) {
       const ElementGeometry element(mesh_, e);
-      const Box bounds = element.bounds();
-      if (taper * bounds.distance(point_) > bounds.diagonal()) continue;
+      // A box along the axes would grade a turned mesh differently.
+      double radius = 0;
+      for (const Vec3 corner : element.corners()) radius = std::max(radius, norm(corner - element.centre()));
+      const double distance = norm(element.centre() - point_) - radius;
+      if (taper * distance > 2 * radius) continue;
       if (mesh_.elements.dimension(e) == 3) return false;
-      if (bounds.distance(point_) < nearest)
-        std::tie(nearest, size_there) = std::pair(bounds.distance(point_), bounds.diagonal());
+      if (distance < nearest) std::tie(nearest, size_there) = std::pair(distance, 2 * radius);
       first_piece_[e] = count(pieces_);
       const std::span<const Index> nodes = mesh_.elements.nodes(e);
       if (element.kind() == Kind::line) {

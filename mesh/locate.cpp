@@ -63,6 +63,54 @@ void search(std::span<const Vec3> corners, const Simplex& simplex, Vec3 point, L
   if (inside && found.distance < best.distance) best = found;
 }
 
+/// Of a unit square, or of a triangle with its corners at the origin and on the axes.
+void face_values(int corners, double x, double y, double factor, double* values) {
+  const std::array<double, 4> own =
+      corners == 3 ? std::array<double, 4>{1 - x - y, x, y, 0}
+                   : std::array<double, 4>{(1 - x) * (1 - y), x * (1 - y), x * y, (1 - x) * y};
+  for (int k = 0; k < corners; ++k) values[k] = factor * own[k];
+}
+
+std::array<double, max_corners> shape_values(Kind kind, Vec3 at) {
+  std::array<double, max_corners> values{};
+  const int base = kind == Kind::wedge ? 3 : 4;
+  face_values(base, at.x, at.y, kind == Kind::quad ? 1 : 1 - at.z, values.data());
+  if (kind == Kind::pyramid) values[4] = at.z;
+  if (kind == Kind::wedge || kind == Kind::hex) face_values(base, at.x, at.y, at.z, &values[base]);
+  return values;
+}
+
+/// The simplices' weights depend on which corner the mesh lists first, and the shape functions do not.
+void weigh_by_shape(const ElementGeometry& element, Vec3 point, Location& location) {
+  const Kind kind = element.kind();
+  if (kind != Kind::quad && kind != Kind::pyramid && kind != Kind::wedge && kind != Kind::hex) return;
+  const auto place = [&](Vec3 at) {
+    Vec3 sum;
+    const std::array<double, max_corners> values = shape_values(kind, at);
+    for (int k = 0; k < count(element.corners()); ++k) sum += values[k] * (element.corners()[k] - point);
+    return sum;
+  };
+  Vec3 at{0.4, 0.4, 0.4};
+  for (int turn = 0; turn < 12; ++turn) {  // Newton's method; the map is linear along each axis
+    const Vec3 miss = place(at);
+    const Vec3 u = place(at + Vec3{1, 0, 0}) - miss;
+    const Vec3 v = place(at + Vec3{0, 1, 0}) - miss;
+    const Vec3 w = kind == Kind::quad ? cross(u, v) : place(at + Vec3{0, 0, 1}) - miss;
+    const Vec3 step = Vec3{dot(miss, cross(v, w)), dot(miss, cross(w, u)), dot(miss, cross(u, v))};
+    at = at - step / dot(w, cross(u, v));
+  }
+  std::array<double, max_corners> values = shape_values(kind, at);
+  if (!std::ranges::all_of(values, [](double value) { return value > -0.05; }))
+    return;  // outside, or collapsed
+  double total = 0;
+  for (double& value : values) total += value = std::max(value, 0.0);
+  location.point = {};
+  for (int k = 0; k < count(element.corners()); ++k) {
+    location.weights[k] = values[k] / total;
+    location.point += location.weights[k] * element.corners()[k];
+  }
+}
+
 }  // namespace
 
 Location locate(const Mesh& mesh, Vec3 point, const std::function<bool(Index element)>& is_searched) {
@@ -91,6 +139,7 @@ Location locate(const Mesh& mesh, Vec3 point, std::span<const Index> elements) {
     for (const Simplex& simplex : simplices(element)) search(element.corners(), simplex, point, best);
     if (best.element < 0 && std::isfinite(best.distance)) best.element = e;
   }
+  if (best.element >= 0) weigh_by_shape(ElementGeometry(mesh, best.element), point, best);
   return best;
 }
 

@@ -18,19 +18,26 @@ double longest_edge(const ElementGeometry& element) {
   return longest;
 }
 
+double nearest_corner(const ElementGeometry& element, Vec3 point) {
+  double nearest = Box::far;
+  for (const Vec3 corner : element.corners()) nearest = std::min(nearest, norm(corner - point));
+  return nearest;
+}
+
 /// Sets the well's axis and depth, if the solid round it is thinner than its elements are wide. The normal
 /// that shows this best is looked for among those of the faces at the centre.
-void look_for_thin_solid(const Communicator& comm, const Mesh& mesh, Well& well) {
+void look_for_thin_solid(const Communicator& comm, const Mesh& mesh, Index own, Well& well) {
   std::vector<Index> near;
   std::vector<Vec3> normals;
   for (Index e = 0; e < mesh.elements.size(); ++e) {
     if (mesh.elements.dimension(e) != 3) continue;
     const ElementGeometry element(mesh, e);
-    const double gap = element.bounds().distance(well.centre);
+    const double gap = nearest_corner(element, well.centre);
     if (gap < 1.05 * well.element_size) near.push_back(e);
-    if (gap > 1e-6 * well.element_size) continue;
+    if (e != own && gap > 1e-6 * well.element_size) continue;
     for (const std::vector<int>& face : sides_of(element.kind())) {
-      const Vec3 area = element.area_vector({face[0], face[1], face[2]});
+      const Vec3 area = cross(element.corners()[face[2]] - element.corners()[face[0]],
+                              element.corners()[face.back()] - element.corners()[face[1]]);
       if (norm(area) > 0) normals.push_back(normalized(area));
     }
   }
@@ -58,11 +65,13 @@ void hold_through_thickness(const Communicator& comm, const Mesh& mesh, Well& we
   for (Index e = 0; e < mesh.elements.size(); ++e) {
     if (mesh.elements.dimension(e) != 3) continue;
     const ElementGeometry element(mesh, e);
-    if (element.bounds().distance(well.centre) > 2 * well.element_size) continue;
+    if (nearest_corner(element, well.centre) > 2 * well.element_size) continue;
     for (const auto& [a, b] : edges_of(element.kind())) {
       const Vec3 from = well.arm(element.corners()[a]);
       const Vec3 to = well.arm(element.corners()[b]);
-      if (norm(to - from) < 0.3 * well.element_size)
+      const double rise = std::abs(dot(element.corners()[a] - element.corners()[b], well.axis));
+      // Short edges in the plane would hand the reach on from node to node.
+      if (norm(to - from) < std::min(0.3 * well.element_size, 3 * rise))
         spans.push_back({std::min(norm(from), norm(to)), std::max(norm(from), norm(to))});
     }
   }
@@ -97,7 +106,7 @@ Well make_well(const Communicator& comm, const Model& model, const Spot& spot, i
   well.radius = radius;
   well.element_size = spot.element_size;
   const bool in_solid = comm.any(is_here && mesh.elements.dimension(e) == 3);
-  if (in_solid && well.is_small()) look_for_thin_solid(comm, mesh, well);
+  if (in_solid && well.is_small()) look_for_thin_solid(comm, mesh, is_here ? e : -1, well);
   if (is_here) {
     const Section& section = model.section_of(e);
     const ElementGeometry element(mesh, e);

@@ -118,6 +118,21 @@ std::vector<Spoke> find_spokes(const std::vector<NodeInWell>& nodes, std::span<E
   return spokes;
 }
 
+/// A solid's negative edges lean on its positive ones. Once those to a well are weakened, they would leave
+/// the matrix indefinite.
+void drop_negative_edges_round_wells(const Model& model, const HostHalo& halo,
+                                     const std::vector<NodeInWell>& nodes, std::span<EdgeList> lists) {
+  if (!model.has_solids) return;
+  std::vector<std::uint8_t> is_near(nodes.size());
+  for (const Spoke& spoke : find_spokes(nodes, lists)) is_near[spoke.held] = is_near[spoke.free] = 1;
+  halo.forward(is_near);
+  for (EdgeList& list : lists) {
+    for (auto& [a, b, conductance] : list.inner) {
+      if (is_near[a] != 0 && is_near[b] != 0) conductance = std::max(conductance, 0.0F);
+    }
+  }
+}
+
 }  // namespace
 
 void apply_well_indices(const Communicator& comm, const Model& model, const IndexMap& nodes,
@@ -129,6 +144,7 @@ void apply_well_indices(const Communicator& comm, const Model& model, const Inde
   for (Index node = 0; node < nodes.owned(); ++node) known[node].pores = pores[node];
   const HostHalo halo(comm, nodes);
   halo.forward(known);
+  drop_negative_edges_round_wells(model, halo, known, edges);
 
   const std::vector<Spoke> spokes = find_spokes(known, edges);
   std::vector<double> found(exact.size());
@@ -158,13 +174,14 @@ void apply_well_indices(const Communicator& comm, const Model& model, const Inde
     const Well& well = model.wells[w];
     const double extent = (norm(well.arm(known[held].foot)) + norm(well.arm(known[free].foot))) / 2;
     const double outside = 1 - std::clamp(std::pow(well.radius / extent, well.dimension), 1e-4, 1.0);
-    const double moved = well.port != no_port && model.process.is_gate(well.port)
+    const double moved = well.port != no_port && model.process.is_gate(well.port) && leaving[held] > 0
                              ? outside * known[held].pores * std::abs(*conductance) / leaving[held]
                              : 0;
     if (held < nodes.owned()) pores[held] -= moved;
     if (free < nodes.owned()) pores[free] += moved;
     if (exact[w] > 0 && found[w] > 0)
-      *conductance *= static_cast<float>(std::clamp(exact[w] / found[w], 0.25, 4.0));
+      *conductance *=
+          static_cast<float>(std::clamp(exact[w] / found[w], model.has_solids ? 0.01 : 0.25, 4.0));
   }
 }
 

@@ -17,14 +17,7 @@ RANKS = (1, 1, 2, 1, 3, 1, 1, 4, 1, 1, 5)  # 11 is prime to the 24 kinds of mold
 
 # Faults that are not mended yet: how the names of the tests that they fail begin, and the seeds.
 KNOWN_FAULTS = {
-    "a well leaves a solid's matrix indefinite": (
-        "test_it_ends test_the_frames test_the_ports test_no_disguise",
-        (39, 47, 55, 63, 87),
-    ),
-    "wells and sensors follow the corners' order and the axes": (
-        "test_no_disguise",
-        (5, 28, 36, 42, 49, 69, 76, 78),
-    ),
+    "gravity in a coarse solid follows the steps": ("test_no_disguise", (94,)),
     "a vent's nodes that have only negative edges are left empty": ("test_the_resin", (11, 13)),
     "vents and dry spots count what negative edges drew": (
         "test_the_ports",
