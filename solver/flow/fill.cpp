@@ -304,6 +304,11 @@ void Fill::switch_valves() {
 void Fill::record() {
   Reading& reading = history_.emplace_back(probes_.read(equations_.balance()));
   reading.filled_fraction = state().resin / extent_.pores;
+  // As in the summary: the nodes' own counts hold what the total has had taken off.
+  const auto vents = std::span(reading.ports).subspan(state().gates.size());
+  double overflow = 0;
+  for (const auto& vent : vents) overflow += vent.volume;
+  for (auto& vent : vents) vent.volume *= overflow > 0 ? state().vented / overflow : 0;
   for (int g = 0; g < count(state().gates); ++g) {
     if (!state().valves[g].is_open) continue;
     reading.ports[g].pressure = gates_.pressure_of(g);

@@ -23,6 +23,11 @@ struct FlowAtNode {
   }
 };
 
+/// Also by a negative conductance alone, which takes from the node what it gives to the vent's others.
+WETOUT_HD bool touches_resin(const Balance& balance, Index node, std::span<const double> x) {
+  return balance.sum_flows(node, x, [](double out, float /*conductance*/) { return std::fabs(out); }) > 0;
+}
+
 struct WetPort {
   Balance balance;
   std::span<const int> ports;
@@ -31,7 +36,7 @@ struct WetPort {
   WETOUT_HD GroupTerm<3> operator()(Index node) const {
     if (ports[node] == no_port) return {};
     if (is_wet(balance.role[node])) return {ports[node], {0, 0, 1}};
-    if (feed_of(balance, node, w).conductance == 0) return {};
+    if (!touches_resin(balance, node, w)) return {};
     return {ports[node], {balance.room_after(node, w), 1, 0}};
   }
 };
@@ -53,8 +58,8 @@ struct SumVent {
 
   WETOUT_HD GroupTerm<2> operator()(Index node) const {
     if (balance.role[node] != Role::vent) return {};
+    if (!touches_resin(balance, node, pressure)) return {};
     const Feed feed = feed_of(balance, node, pressure);
-    if (feed.conductance == 0) return {};
     return {ports[node], {balance.room_after(node, w) - shift * feed.inflow, feed.inflow}};
   }
 };

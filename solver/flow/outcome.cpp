@@ -114,7 +114,7 @@ std::vector<DrySpot> dry_spots(const Communicator& comm, Fill& fill, const Field
                               : Region{Region::Kind::vented, fill.model().process.air_pressure};
     const double weight = std::max(fields.room[node], 1e-9 * fields.pores[node]);
     DryPart& part = parts[labels[node]];
-    part = part + DryPart{fields.room[node], weight, region.pressure,
+    part = part + DryPart{std::min(fields.room[node], fields.pores[node]), weight, region.pressure,
                           region.kind == Region::Kind::pocket ? weight : 0,
                           weight * fill.model().subdomain.mesh.points[node]};
   }

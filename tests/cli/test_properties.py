@@ -18,11 +18,6 @@ RANKS = (1, 1, 2, 1, 3, 1, 1, 4, 1, 1, 5)  # 11 is prime to the 24 kinds of mold
 # Faults that are not mended yet: how the names of the tests that they fail begin, and the seeds.
 KNOWN_FAULTS = {
     "gravity in a coarse solid follows the steps": ("test_no_disguise", (94,)),
-    "a vent's nodes that have only negative edges are left empty": ("test_the_resin", (11, 13)),
-    "vents and dry spots count what negative edges drew": (
-        "test_the_ports",
-        (6, 11, 13, 14, 21, 22, 27, 30, 33, 36, 41, 42, 44, 53, 69, 75, 77, 91),
-    ),
     "a pocket's nodes hide what negative edges drew": ("test_the_frames test_the_ports", (35,)),
 }
 
