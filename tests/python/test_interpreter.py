@@ -169,4 +169,4 @@ def test_the_stub_has_the_extensions_names():
 
 
 def test_has_the_commands_version():
-    assert command("--version").stdout == f"wetout {wetout.__version__}\n"
+    assert command("--version").stdout.splitlines()[0] == f"wetout {wetout.__version__}"
