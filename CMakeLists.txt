@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
-project(wetout VERSION 0.1.0 LANGUAGES C CXX) # FindHDF5 and FindMPI need C
+project(wetout VERSION 0.1.0 DESCRIPTION "Predicts how resin fills a composite mold"
+  LANGUAGES C CXX) # FindHDF5 and FindMPI need C
 
 include(CheckLanguage)
 check_language(CUDA)
@@ -25,7 +26,10 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_CUDA_VISIBILITY_PRESET hidden)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON) # CUDA's libraries, and a cluster's, lie where the loader does not look
 
+include(GNUInstallDirs)
+include(cmake/Mpi.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
 
@@ -43,6 +47,7 @@ add_subdirectory(src/bench/probes)
 add_subdirectory(src/bench/model)
 add_subdirectory(src/bench/compare)
 add_subdirectory(src/cli)
+add_subdirectory(src/api)
 add_subdirectory(src/bench)
 if(WETOUT_PYTHON)
   add_subdirectory(src/python)
@@ -51,4 +56,8 @@ if(WETOUT_TESTS)
   enable_testing()
   add_subdirectory(tests)
   add_subdirectory(benchmarks)
+endif()
+if(NOT SKBUILD) # a wheel holds the Python package alone
+  include(cmake/Install.cmake)
+  include(cmake/DebianPackage.cmake)
 endif()

@@ -1,18 +1,3 @@
-# Debian's plain mpicc and hdf5.pc mean Open MPI's as soon as that is installed, so name MPICH's.
-find_program(WETOUT_MPICH_COMPILER mpicc.mpich)
-if(WETOUT_MPICH_COMPILER AND NOT DEFINED MPI_EXECUTABLE_SUFFIX)
-  set(MPI_EXECUTABLE_SUFFIX .mpich)
-  set(HDF5_C_COMPILER_EXECUTABLE h5pcc.mpich CACHE STRING "HDF5's compiler wrapper")
-endif()
-set(MPI_CXX_SKIP_MPICXX ON)
-find_package(MPI REQUIRED COMPONENTS C CXX)
-
-set(HDF5_PREFER_PARALLEL ON)
-find_package(HDF5 REQUIRED COMPONENTS C)
-if(NOT HDF5_IS_PARALLEL)
-  message(FATAL_ERROR "wetout needs HDF5 built for MPI; on Debian, install libhdf5-mpich-dev.")
-endif()
-
 find_path(METIS_INCLUDE_DIR metis.h REQUIRED)
 find_library(METIS_LIBRARY metis REQUIRED)
 add_library(METIS::METIS UNKNOWN IMPORTED)

@@ -9,6 +9,7 @@ set_source_files_properties(program.cpp PROPERTIES COMPILE_DEFINITIONS WETOUT_MP
 
 add_executable(wetout main.cpp operator_new.cpp version.cpp)
 target_link_libraries(wetout PRIVATE wetout_cli fmt::fmt HDF5::HDF5 METIS::METIS)
+set_target_properties(wetout PROPERTIES EXPORT_NAME program)
 wetout_warnings(wetout)
 
 set(cuda_build none)

@@ -7,7 +7,7 @@
 #include "mesh/element_geometry.hpp"
 #include "mesh/formats/group_maker.hpp"
 #include "mesh/input_error.hpp"
-#include "src/python/runtime.hpp"
+#include "src/api/runtime.hpp"
 
 namespace wetout::python {
 

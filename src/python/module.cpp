@@ -9,8 +9,8 @@
 #include <nanobind/stl/vector.h>
 
 #include "postprocess/verdict.hpp"
+#include "src/api/runtime.hpp"
 #include "src/cli/user_text.hpp"
-#include "src/python/runtime.hpp"
 #include "src/python/session.hpp"
 #include "src/python/stored_fields.hpp"
 
@@ -188,6 +188,6 @@ NB_MODULE(_core, module) {
   bind_moment(module);
   bind_session(module);
   bind_results(module);
-  Py_AtExit(end_mpi);  // after every Python object that might still call MPI
-  join_launch();
+  Py_AtExit(wetout::end_mpi);  // after every Python object that might still call MPI
+  wetout::join_launch();
 }

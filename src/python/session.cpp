@@ -2,8 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "src/api/runtime.hpp"
+#include "src/api/warnings.hpp"
 #include "src/case/spelling.hpp"
-#include "src/python/runtime.hpp"
 
 namespace wetout::python {
 namespace {
@@ -117,10 +118,7 @@ Session::Session(const CaseText& text, const PlanRequest& plan, const RecordedFi
   const Turn turn;
   running_ = std::make_unique<Running>([&] { return under_control(text.parse(), control); }, plan, output);
   threads_ = running_->job.placement.threads;
-  if (const Unused& unused = running_->job.unused; unused.elements > 0)
-    warnings_.push_back(unused.in_words());
-  if (const std::optional<std::string> warning = running_->recorded.cut_off_warning())
-    warnings_.push_back(*warning);
+  warnings_ = warnings_of(running_->job, running_->recorded);
 }
 
 Session::~Session() { close(); }

@@ -3,8 +3,8 @@
 #include "mesh/input_error.hpp"
 #include "postprocess/hdf5_reader.hpp"
 #include "postprocess/vtkhdf_format.hpp"
+#include "src/api/runtime.hpp"
 #include "src/cli/report.hpp"
-#include "src/python/runtime.hpp"
 
 namespace wetout::python {
 

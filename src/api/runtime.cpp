@@ -1,4 +1,4 @@
-#include "src/python/runtime.hpp"
+#include "src/api/runtime.hpp"
 
 #include <omp.h>
 #include <unistd.h>
@@ -9,7 +9,7 @@
 #include "solver/parallel/finalize.hpp"
 #include "src/cli/launcher.hpp"
 
-namespace wetout::python {
+namespace wetout {
 namespace {
 
 std::mutex turns;
@@ -28,7 +28,8 @@ std::unique_lock<std::mutex> wait_for_turn() {
   // A child would wait for ever for its parent's threads.
   if (is_forked()) {
     throw std::runtime_error(
-        "wetout cannot compute in a fork of a process where it already has. Start the workers with "
+        "wetout cannot compute in a fork of a process where it already has. Start the workers afresh; in "
+        "Python, with "
         "multiprocessing.get_context(\"spawn\").");
   }
   first_user = getpid();
@@ -74,4 +75,4 @@ void end_mpi() {
   if (const std::unique_lock turn = turn_to_tidy(); turn && started_mpi) finalize_together();
 }
 
-}  // namespace wetout::python
+}  // namespace wetout

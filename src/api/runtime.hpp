@@ -1,8 +1,8 @@
 #pragma once
 #include <mutex>
 
-// What an interpreter's threads, forks and other MPI users ask of us.
-namespace wetout::python {
+// What the threads, forks and other MPI users of a program that calls us ask of us, in C++ or in Python.
+namespace wetout {
 
 /// Gives this thread's parallel loops that many threads while it lives. Other modules may share our OpenMP.
 class ThreadCount {
@@ -17,7 +17,7 @@ class ThreadCount {
 };
 
 /// The right to call MPI and HDF5, which one thread has at a time. The first one starts MPI, unless another
-/// module has. Throws std::runtime_error where MPI is not to be had. Wait for it without the GIL.
+/// module has. Throws std::runtime_error where MPI is not to be had. Python must let go of the GIL first.
 class Turn {
  public:
   /// @param threads  0 to leave their number as it is
@@ -38,4 +38,4 @@ void join_launch();
 /// Ends MPI if we started it.
 void end_mpi();
 
-}  // namespace wetout::python
+}  // namespace wetout
