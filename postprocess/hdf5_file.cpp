@@ -7,6 +7,8 @@
 
 namespace wetout {
 
+constexpr hsize_t largest_transfer = 1 << 30;  // MPI-IO counts bytes in an int
+
 std::int64_t Hdf5File::check(std::int64_t result) const {
   if (result < 0) throw write_fault(name_);
   return result;
@@ -63,11 +65,16 @@ void Hdf5File::move_rows(const std::string& dataset, std::int64_t first, std::sp
   Hdf5Shape shape{0, 1};
   const int rank = H5Sget_simple_extent_dims(in_file, shape.data(), nullptr);
   check(rank);
-  shape[0] = values.size() / shape[1];
-  const Hdf5Shape start{static_cast<hsize_t>(first), 0};
-  check(H5Sselect_hyperslab(in_file, H5S_SELECT_SET, start.data(), nullptr, shape.data(), nullptr));
-  const Hdf5Handle in_memory(check(H5Screate_simple(rank, shape.data(), nullptr)));
-  check(transfer(data, hdf5_type<std::remove_const_t<T>>(), in_memory, in_file, H5P_DEFAULT, values.data()));
+  const hsize_t rows = values.size() / shape[1];
+  const hsize_t most_rows = largest_transfer / sizeof(T) / shape[1];
+  for (hsize_t done = 0; done < rows; done += most_rows) {
+    shape[0] = std::min(most_rows, rows - done);
+    const Hdf5Shape start{first + done, 0};
+    check(H5Sselect_hyperslab(in_file, H5S_SELECT_SET, start.data(), nullptr, shape.data(), nullptr));
+    const Hdf5Handle in_memory(check(H5Screate_simple(rank, shape.data(), nullptr)));
+    check(transfer(data, hdf5_type<std::remove_const_t<T>>(), in_memory, in_file, H5P_DEFAULT,
+                   &values[done * shape[1]]));
+  }
 }
 
 template <class T>

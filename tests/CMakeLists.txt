@@ -6,7 +6,7 @@ target_link_libraries(wetout_test_operators PUBLIC wetout_linear)
 wetout_kernels(wetout_test_operators support/operators.cpp)
 
 add_executable(wetout_tests
-  support/main.cpp support/molds.cpp support/small_steps.cpp support/textbook.cpp
+  support/main.cpp support/molds.cpp support/random_process.cpp support/small_steps.cpp support/textbook.cpp
   mesh/geometry_test.cpp mesh/partition_test.cpp
   mesh/formats/abaqus_test.cpp mesh/formats/decks.cpp mesh/formats/gmsh_test.cpp mesh/formats/lims_test.cpp
   mesh/formats/manifest_test.cpp mesh/formats/naming_test.cpp mesh/formats/nastran_test.cpp
@@ -19,7 +19,7 @@ add_executable(wetout_tests
   solver/flow/methods_test.cpp solver/flow/random_process_test.cpp
   solver/flow/stack_test.cpp solver/flow/well_test.cpp
   case/direction_file_test.cpp mesh/problems_test.cpp
-  bench/model_test.cpp optimize/optimize_test.cpp postprocess/partition_study_test.cpp
+  bench/model_test.cpp optimize/optimize_test.cpp postprocess/checkpoint_test.cpp postprocess/partition_study_test.cpp
   vary/random_test.cpp
   case/case_test.cpp)
 target_link_libraries(wetout_tests PRIVATE
@@ -28,6 +28,9 @@ target_compile_definitions(wetout_tests PRIVATE WETOUT_SHARED="${PROJECT_SOURCE_
   WETOUT_INPUTS="${PROJECT_SOURCE_DIR}/inputs")
 target_compile_options(wetout_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1>) # they compile twice as fast
 wetout_kernels(wetout_tests solver/parallel/kernels_test.cpp)
+
+add_library(wetout_saboteur MODULE support/saboteur.cpp)
+set_target_properties(wetout_saboteur PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 
 # A suite's name says how it runs: Ranks... under mpiexec, and ...Long only with ./dev test --long.
 function(add_suites name ranks filter)

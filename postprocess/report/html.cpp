@@ -3,6 +3,23 @@
 #include <fmt/format.h>
 
 namespace wetout {
+namespace {
+
+constexpr std::string_view head = R"(<!doctype html>
+<!-- made by wetout -->
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy"
+      content="default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<link rel="icon" href="data:,">
+<title>{{title}} · wetout</title>
+<style>{{style}}{{own_style}}</style>
+</head>
+)";
+
+}  // namespace
 
 std::string html_text(std::string_view text) {
   std::string safe;
@@ -23,7 +40,9 @@ std::string html_json(const Json& json) {
   return safe;
 }
 
-std::string fill_page(std::string_view page, const std::map<std::string_view, std::string_view>& values) {
+std::string fill_page(std::string_view body, const std::map<std::string_view, std::string_view>& values) {
+  const std::string whole = fmt::format("{}{}</html>\n", head, body);
+  std::string_view page = whole;
   std::size_t size = page.size();
   for (const auto& [name, value] : values) size += 2 * value.size();
   std::string filled;

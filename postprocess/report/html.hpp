@@ -12,7 +12,8 @@ std::string html_text(std::string_view text);
 /// Stays data inside a script element, whatever its strings hold.
 std::string html_json(const Json& json);
 
-/// Puts each value where the page says `{{name}}`. What is put in is not searched again.
-std::string fill_page(std::string_view page, const std::map<std::string_view, std::string_view>& values);
+/// A page with that body, and each value where it says `{{name}}`; the head takes `title`, `style` and
+/// `own_style`. What is put in is not searched again.
+std::string fill_page(std::string_view body, const std::map<std::string_view, std::string_view>& values);
 
 }  // namespace wetout

@@ -146,6 +146,7 @@ void Report::write(ResultFolder& folder) const {
   folder.write_text(picture_name, picture_);
   folder.write_text(page_name, fill_page(embedded::report_html(), {{"title", title_},
                                                                    {"style", embedded::page_style()},
+                                                                   {"own_style", ""},
                                                                    {"verdicts", verdicts_},
                                                                    {"picture", base64(picture_)},
                                                                    {"data", html_json(data_)},

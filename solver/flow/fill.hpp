@@ -18,7 +18,7 @@ class Fill {
   Fill(const Fill&) = delete;
   Fill& operator=(const Fill&) = delete;
 
-  /// Takes a step, which ends at the time `until` if it would otherwise pass it. Throws std::runtime_error if
+  /// Takes a step, which ends at the time `until` if it would otherwise pass it. Throws NoConvergence if
   /// a solve fails, or the fill shows no sign of ending.
   void step(double until = never);
   [[nodiscard]] bool ended() const { return state().status != Status::running; }

@@ -1,7 +1,6 @@
 // How a Fill knows that it is over.
 #include <algorithm>
 #include <cmath>
-#include <stdexcept>
 
 #include "solver/flow/fill.hpp"
 
@@ -16,7 +15,13 @@ constexpr double resting_share = 1e-3;
 constexpr double resting_drive = 3e-3;
 /// The most resin that is spent on sweeping pockets out, in the mold's pore volumes.
 constexpr double longest_flush = 2;
-constexpr int most_steps_over_usual = 400;
+
+std::int64_t most_steps(const Model& model) {
+  std::int64_t knots = count(model.process.resin.viscosity.knots());
+  for (const Port& gate : model.process.gates)
+    knots += count(gate.pressure.knots()) + (gate.flow_rate ? count(gate.flow_rate->knots()) : 0);
+  return std::int64_t{400} * std::max(model.run.steps, RunOptions{}.steps) + 10 * knots;
+}
 
 }  // namespace
 
@@ -85,15 +90,16 @@ bool Fill::at_rest() {
 }
 
 void Fill::check_headway(bool was_cut_short) {
+  const auto fail = [&](const char* what) {
+    throw NoConvergence(
+        what + std::to_string(state().steps) +
+        " steps. Look for nearly flat elements with wetout check, or for extreme permeabilities.");
+  };
+  const double fraction = state().resin / extent_.pores;
+  if (!(fraction > -1 && fraction < 2 && std::isfinite(state().time)))
+    fail("the fill lost its balance of resin after ");
   free_steps_ += was_cut_short ? 0 : 1;
-  const std::int64_t usual = std::max(model().run.steps, RunOptions{}.steps);
-  if (ended() ||
-      (free_steps_ <= most_steps_over_usual * usual && std::isfinite(state().time + state().resin)))
-    return;
-  throw std::runtime_error(
-      "the fill did not end in " + std::to_string(state().steps) +
-      " steps. Look for nearly flat elements or extreme permeabilities with wetout check, "
-      "or set run.end_time.");
+  if (!ended() && free_steps_ > most_steps(model())) fail("the fill had not ended after ");
 }
 
 void Fill::wake() {

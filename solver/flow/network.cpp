@@ -73,6 +73,9 @@ void settle_crossing_edges(const Communicator& comm, IndexMap& nodes, const std:
 Array<Edge<Index>> concatenate(Executor& exec, const std::vector<EdgeList>& lists) {
   std::size_t total = 0;
   for (const EdgeList& list : lists) total += list.inner.size();
+  if (total > std::numeric_limits<Index>::max())
+    throw std::runtime_error(
+        "one rank has over 2 billion edges to add up. Use more ranks, or a coarser mesh.");
   Array<Edge<Index>> edges(exec, total);
   std::size_t done = 0;
   for (const EdgeList& list : lists) {

@@ -3,7 +3,6 @@
 #include <cmath>
 #include <limits>
 #include <numeric>
-#include <stdexcept>
 #include <string>
 #include <utility>
 
@@ -131,8 +130,9 @@ int ConjugateGradients::solve(std::span<double> x, std::span<const double> sink,
     exec_.synchronize();
     gains.push_back(last.rz * ratio(last.rz, last.pq));
     if (!std::isfinite(last.rz + last.pq) || count(gains) > most_horizons * horizon) {
-      throw std::runtime_error("the pressure solve did not converge in " + std::to_string(gains.size()) +
-                               " iterations. Look for nearly flat elements or extreme permeabilities.");
+      throw NoConvergence(
+          "the pressure solve did not converge in " + std::to_string(gains.size()) +
+          " iterations. Look for nearly flat elements with wetout check, or for extreme permeabilities.");
     }
     const int window = tolerance.error_energy < Tolerance::any ? std::max(horizon, count(gains) / 5) : 1;
     const bool error_is_small =

@@ -2,12 +2,18 @@
 #include <limits>
 #include <map>
 #include <memory>
+#include <stdexcept>
 
 #include "solver/linear/library_product.hpp"
 #include "solver/linear/preconditioner.hpp"
 #include "solver/parallel/reduction.hpp"
 
 namespace wetout {
+
+/// The numbers went wrong, on all ranks alike. The machine is sound, and may go on with another problem.
+struct NoConvergence : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
 
 /// A solve stops when all of these hold.
 struct Tolerance {

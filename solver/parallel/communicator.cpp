@@ -66,6 +66,12 @@ Communicator::Communicator(MPI_Comm comm) : comm_(comm) {
   MPI_Comm_size(comm, &size_);
 }
 
+Communicator::Transfers::~Transfers() {
+  for (MPI_Request& request : requests_) {
+    if (request != MPI_REQUEST_NULL) MPI_Cancel(&request);
+  }
+}
+
 void Communicator::Transfers::send(int to, std::span<const std::byte> bytes) {
   const double begin = Account::now();
   if (bytes.empty()) return;

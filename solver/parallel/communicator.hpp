@@ -38,6 +38,11 @@ class Communicator {
   class Transfers {
    public:
     explicit Transfers(const Communicator& comm) : comm_(comm.comm_), account_(*comm.account_) {}
+    Transfers(const Transfers&) = delete;
+    Transfers& operator=(const Transfers&) = delete;
+    /// Calls off what a failure has left under way, since its buffers are about to go.
+    ~Transfers();
+
     void send(int to, std::span<const std::byte> bytes);
     void receive(int from, std::span<std::byte> bytes);
     void finish(Account::Entry::Meeting meeting = Account::Entry::Meeting::none);

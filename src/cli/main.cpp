@@ -16,12 +16,14 @@
 #include "src/cli/report.hpp"
 #include "src/cli/run.hpp"
 #include "src/cli/solve.hpp"
+#include "src/cli/stop_signal.hpp"
 #include "src/cli/vary.hpp"
 #include "src/cli/version.hpp"
 
 namespace {
 
 using namespace wetout;
+using namespace std::string_view_literals;
 
 void add_set_option(CLI::App& command, std::vector<std::string>& overrides) {
   command.add_option("--set", overrides, "Changes a key of the case: --set gate.main.pressure=\"3 barg\"")
@@ -254,7 +256,8 @@ int complete(std::span<char*> words) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  if (argc > 1 && std::string_view(argv[1]) == "bench") return hand_over_to_bench(argv + 1);
+  if (argc > 1 && argv[1] == "bench"sv) return hand_over_to_bench(argv + 1);
   if (argc > 1 && argv[1] == complete_flag) return complete({argv + 2, argv + argc});
+  if (argc > 1 && (argv[1] == "run"sv || argv[1] == "vary"sv)) defer_stops();
   return run_program(argc, argv, run_command);
 }

@@ -42,6 +42,7 @@ int run_on_world(int argc, char** argv, Command command, const Stopwatch& since_
 
 int run_program(int argc, char** argv, Command command) {
   const Stopwatch since_start;
+  listen_for_stop_signals();
   int granted = 0;
   MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &granted);
   catch_stray_failures();

@@ -98,7 +98,7 @@ bool fill_mold(const Communicator& comm, Job& job, const RunArguments& arguments
 }  // namespace
 
 void run(const Communicator& comm, const RunArguments& arguments, const Stopwatch& since_start) {
-  catch_stop_signals(comm);
+  if (comm.is_root()) acknowledge_stops();
   if (arguments.trace) comm.account().start_tracing();
   double read_seconds = 0;
   Job job = prepare_job(comm, arguments, read_seconds);

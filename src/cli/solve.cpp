@@ -57,7 +57,7 @@ std::optional<Image> draw_errors(const Communicator& comm, const Model& model, C
   // Far beyond the tolerance, or the last errors would read as zero.
   try {
     problem.solve(std::max(1e-4 * arguments.tolerance, 1e-16));
-  } catch (const std::runtime_error&) {  // a weak method may not get so far, on any rank; its best must do
+  } catch (const NoConvergence&) {  // a weak method may not get so far, on any rank; its best must do
   }
   const std::vector<double> answer = problem.z();
   std::vector<float> whole = comm.collect(std::vector<float>(answer.begin(), answer.end()));

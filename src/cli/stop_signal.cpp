@@ -1,40 +1,48 @@
 #include "src/cli/stop_signal.hpp"
 
-#include <unistd.h>
-
 #include <atomic>
 #include <csignal>
-#include <ctime>
-#include <string_view>
+#include <cstdio>
+#include <thread>
+
+#include "solver/parallel/stopwatch.hpp"
 
 namespace wetout {
 namespace {
 
-std::atomic<std::time_t> asked_at = 0;
-std::atomic<bool> speaks = false;
+std::atomic<bool> defers = false, acknowledges = false, is_asked = false;
 
-void on_signal(int signal) {
-  const std::time_t now = std::time(nullptr);
-  if (std::time_t first = 0; asked_at.compare_exchange_strong(first, now)) {
-    constexpr std::string_view note = "\nStopping as soon as that loses nothing.\n";
-    if (speaks) std::ignore = write(STDERR_FILENO, note.data(), note.size());
-  } else if (signal == SIGINT && now > first + 1) {  // one key press can come twice, by way of a launcher
-    std::signal(SIGINT, SIG_DFL);
-    std::raise(SIGINT);
+void listen(sigset_t signals, bool ignores_interrupts) {
+  Stopwatch since_asked;
+  for (int signal = 0; sigwait(&signals, &signal) == 0;) {
+    if (defers && !is_asked.exchange(true)) {
+      since_asked = {};
+      if (acknowledges) std::fputs("\nStopping as soon as that loses nothing.\n", stderr);
+      continue;
+    }
+    // One key press can come twice, by way of a launcher.
+    const bool insists = signal == SIGINT && since_asked.seconds() > 1;
+    if (defers ? !insists : signal == SIGINT && ignores_interrupts) continue;
+    std::signal(signal, SIG_DFL);
+    pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
+    std::raise(signal);
   }
 }
 
 }  // namespace
 
-void catch_stop_signals(const Communicator& comm) {
-  speaks = comm.is_root();
-  struct sigaction action {};
-  action.sa_handler = on_signal;
-  action.sa_flags = SA_RESTART;
-  for (const int signal : {SIGTERM, SIGINT}) sigaction(signal, &action, nullptr);
-  std::ignore = comm.any(true);
+void listen_for_stop_signals() {
+  struct sigaction inherited {};
+  sigaction(SIGINT, nullptr, &inherited);
+  sigset_t signals;
+  sigemptyset(&signals);
+  for (const int signal : {SIGTERM, SIGINT}) sigaddset(&signals, signal);
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  std::thread(listen, signals, inherited.sa_handler == SIG_IGN).detach();
 }
 
-bool is_asked_to_stop() { return asked_at != 0; }
+void defer_stops() { defers = true; }
+void acknowledge_stops() { acknowledges = true; }
+bool is_asked_to_stop() { return is_asked; }
 
 }  // namespace wetout

@@ -70,7 +70,7 @@ Json fill_samples(const Communicator& comm, const Sampler& sampler, const Task& 
   const Stopwatch watch;
   Crew crew(sampler, task.seed, plan);
   int done = 0;
-  catch_stop_signals(comm);
+  if (comm.is_root()) acknowledge_stops();
   const bool is_done =
       deal_samples(comm, crew, task.missing, is_asked_to_stop, [&](std::vector<StudySample> ended) {
         done += count(ended);

@@ -13,13 +13,6 @@ namespace wetout {
 namespace {
 
 /// A hard fill takes a few times `run.steps`, and one more for each point of its tables in time.
-int most_steps(const Model& model) {
-  int knots = count(model.process.resin.viscosity.knots());
-  for (const Port& gate : model.process.gates)
-    knots += count(gate.pressure.knots()) + (gate.flow_rate ? count(gate.flow_rate->knots()) : 0);
-  return 200 * model.run.steps + 10 * knots;
-}
-
 std::string assignment(const ScatteredKey& scattered, double value) {
   if (scattered.unit == "K") return fmt::format("{}=\"{} K\"", scattered.key, value);
   if (scattered.nominal.size() == 1) return fmt::format("{}={}", scattered.key, value);
@@ -162,11 +155,7 @@ StudySample Sampler::fill(std::uint32_t seed, int number, Executor& exec, Sample
     Network network = assemble_network(alone, exec, model);
     book(seconds.assemble);
     Fill fill(alone, exec, model, std::move(network));
-    for (int steps = 0, most = most_steps(model); !fill.ended(); ++steps) {
-      if (steps == most)
-        throw std::runtime_error(fmt::format("the fill had not ended after {} steps.", most));
-      fill.step();
-    }
+    while (!fill.ended()) fill.step();
     book(seconds.fill);
     take_answers(conclude(alone, fill), sample);
     if (sample.dry_spots > 0) sample.dry_nodes = find_dry_nodes(fill, model_);
@@ -174,6 +163,7 @@ StudySample Sampler::fill(std::uint32_t seed, int number, Executor& exec, Sample
   } catch (const std::exception& error) {
     const bool is_refused = dynamic_cast<const InputError*>(&error) != nullptr;
     const bool lacks_memory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
+    if (!is_refused && !lacks_memory && dynamic_cast<const NoConvergence*>(&error) == nullptr) throw;
     StudySample unanswered;
     unanswered.number = number;
     unanswered.ending = is_refused ? StudySample::Ending::invalid : StudySample::Ending::failed;

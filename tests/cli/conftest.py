@@ -16,10 +16,13 @@ class Wetout:
     program = str(Path(os.environ.get("WETOUT", ROOT / "build/bin/wetout")).resolve())
     mpiexec = os.environ.get("WETOUT_MPIEXEC") or shutil.which("mpiexec.mpich") or "mpiexec"
 
-    def __call__(self, *arguments, ranks=None, env=None):
+    def command(self, *arguments, ranks=None, through=()):
         launcher = [self.mpiexec, "-n", str(ranks)] if ranks else []
+        return [*launcher, *through, self.program, *map(str, arguments)]
+
+    def __call__(self, *arguments, ranks=None, env=None, through=()):
         return subprocess.run(
-            [*launcher, self.program, *map(str, arguments)],
+            self.command(*arguments, ranks=ranks, through=through),
             stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,

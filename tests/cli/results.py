@@ -9,6 +9,16 @@ from pathlib import Path
 import h5py
 import numpy as np
 
+RESULTS = ["arrival.png", "case.resolved.toml", "fill.vtkhdf", "report.html", "sensors.csv", "summary.json"]
+
+
+def answers(summary):
+    return {key: value for key, value in summary.items() if key not in ("seconds", "memory", "account")}
+
+
+def files_in(folder):
+    return {path.name: path.is_file() and path.read_bytes() for path in Path(folder).iterdir()}
+
 
 class Stored:
     """The fields of fill.vtkhdf."""

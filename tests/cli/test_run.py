@@ -6,16 +6,7 @@ from pathlib import Path
 
 import pytest
 from pytest import approx
-
-RESULTS = ["arrival.png", "case.resolved.toml", "fill.vtkhdf", "report.html", "sensors.csv", "summary.json"]
-
-
-def answers(summary):
-    return {key: value for key, value in summary.items() if key not in ("seconds", "memory", "account")}
-
-
-def files_in(folder):
-    return {path.name: path.read_bytes() for path in Path(folder).iterdir()}
+from results import RESULTS, answers, files_in
 
 
 def test_the_plate_gives_the_closed_form(wetout):

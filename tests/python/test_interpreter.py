@@ -18,7 +18,7 @@ ENDLESS = {"mesh.cells": [300, 150], "run.steps": 100_000}
 
 def test_ctrl_c_stops_a_fill_and_leaves_the_module_usable():
     def interrupt_once_it_writes():
-        while not Path("plate.out/fill.vtkhdf.part").exists():
+        while not Path("plate.out/.wetout-drafts/fill.vtkhdf").exists():
             os.sched_yield()
         os.kill(os.getpid(), signal.SIGINT)
 
