@@ -98,7 +98,8 @@ def test_anothers_file_is_not_replaced(wetout, command, name):
     assert done.returncode == 2 and f"out/{name}: a result would replace this file" in done.stderr
     assert files_in("out") == {name: b"mine"}
     Path("out", name).unlink()
-    assert [wetout(*command, "small.toml", "-o", "out").returncode for _ in range(2)] == [0, 0]
+    for _ in range(2):  # the second replaces the first one's
+        assert wetout(*command, "small.toml", "--set=mesh.cells=[8, 4]", "--threads=1", "-o", "out").returncode == 0
 
 
 def test_anothers_file_is_not_removed(wetout):

@@ -87,35 +87,33 @@ def test_without_a_checkpoint_or_without_resume_it_starts_anew_and_says_so(wetou
 
 
 def refusal(wetout, *arguments, ranks=None):
-    before = files_in("lug.out")
-    done = wetout("run", "lug.toml", "--resume", *arguments, ranks=ranks)
+    before = files_in("stiffened_panel.out")
+    done = wetout("run", "stiffened_panel.toml", "--resume", *arguments, ranks=ranks)
     assert (done.returncode, done.stderr.count("error:")) == (2, 1), done.stderr
-    assert files_in("lug.out") == before
+    assert files_in("stiffened_panel.out") == before
     return done.stderr
 
 
 def test_a_changed_case_or_mesh_is_refused_and_a_moved_one_is_not(wetout):
-    stop_after(wetout, 3, "lug.toml")
+    stop_after(wetout, 3, "stiffened_panel.toml")
     assert "It has:  viscosity = 0.7" in refusal(wetout, "--set=resin.viscosity=0.7", ranks=2)
     Path("moved").mkdir()
-    for name in "lug.toml", "lug.msh":
+    for name in "stiffened_panel.toml", "stiffened_panel.msh":
         shutil.copy(name, "moved")
-    lines = Path("lug.msh").read_text().splitlines()
-    last_node = lines.index("$EndNodes") - 1
-    x, y, z = map(float, lines[last_node].split()[-3:])
-    lines[last_node] = " ".join([*lines[last_node].split()[:-3], str(x + 1e-3), str(y), str(z)])
-    Path("lug.msh").write_text("\n".join(lines) + "\n")
+    mesh = bytearray(Path("stiffened_panel.msh").read_bytes())
+    mesh[mesh.index(b"\n$EndNodes") - 20] ^= 1  # moves a node by a millionth; the file is binary
+    Path("stiffened_panel.msh").write_bytes(mesh)
     assert "the mesh or a draping file has changed" in refusal(wetout)
-    assert wetout.summary("moved/lug.toml", "-o", "lug.out", "--resume")["run"]["resumed_at"] > 0
+    assert wetout.summary("moved/stiffened_panel.toml", "-o", "stiffened_panel.out", "--resume")["run"]["resumed_at"] > 0
 
 
 def test_a_damaged_or_newer_checkpoint_is_refused(wetout):
-    stop_after(wetout, 3, "lug.toml")
-    path = Path("lug.out/checkpoint.h5")
+    stop_after(wetout, 3, "stiffened_panel.toml")
+    path = Path("stiffened_panel.out/checkpoint.h5")
     sound = path.read_bytes()
     for dataset in "fields/room", "records/totals", "node_id":
         with h5py.File(path, "r+") as file:
-            file[dataset][-1] += 10**7
+            file[dataset][0] += 10**7
         assert "this checkpoint is damaged" in refusal(wetout, ranks=2)
         path.write_bytes(sound)
     with h5py.File(path, "r+") as file:
@@ -172,8 +170,7 @@ def test_a_kill_at_each_renaming_leaves_the_old_results_or_the_new(wetout):
     assert found == [0.1] + [0.2] * len(RESULTS)
 
 
-@pytest.mark.parametrize("ranks", [None, 3])
-@pytest.mark.parametrize("kills", [3, pytest.param(50, marks=pytest.mark.long)])
+@pytest.mark.parametrize(("kills", "ranks"), [(3, None), *(pytest.param(50, n, marks=pytest.mark.long) for n in (None, 3))])
 def test_kills_at_random_moments_lose_nothing(wetout, kills, ranks):
     case = ["stiffened_panel.toml", "--threads=1", "-o", "out"]
     often = [*case, "--checkpoint-every=0.02"]
