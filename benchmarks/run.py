@@ -15,6 +15,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from hat_section import write_hat_section
+
 ROOT = Path(__file__).resolve().parents[1]
 Figures = dict[str, Any]
 
@@ -240,6 +242,37 @@ def report(bench: Bench) -> None:
         row(name, f"{summary['mesh']['nodes']:,}", whole, without, *shares, size)
 
 
+def commands(bench: Bench) -> None:
+    """Each once, from start to end, at default settings."""
+    out, starter = bench.folder / "hat.out", bench.folder / "starter.toml"
+    cases = [bench.folder / f"hat_{nodes:.0f}.toml" for nodes in bench.options.hat_nodes]
+    for case, nodes in zip(cases, bench.options.hat_nodes, strict=True):
+        write_hat_section(case, nodes)
+    lines = [
+        "check {mesh}",
+        "init {mesh} -o {starter}",
+        "check {case}",
+        "run {case} -o {out}",
+        "report {out}",
+        "partition {case} --parts 16 -o {out}",
+        "solve {case} -o {out}",
+        "optimize {case} --gates 2 -o {out}",
+        "vary {case} --samples 16 -o {out}",
+    ]
+    table("Every command [s]", "Command", *(f"{nodes:,.0f} nodes" for nodes in bench.options.hat_nodes))
+    seconds: dict[str, list[float]] = {line: [] for line in lines}
+    for case in cases:
+        shutil.rmtree(out, ignore_errors=True)
+        starter.unlink(missing_ok=True)
+        places = {"case": case, "mesh": case.with_suffix(".bdf"), "out": out, "starter": starter}
+        for line in lines:
+            start = time.perf_counter()
+            bench.call(bench.options.bin / "wetout", *(word.format(**places) for word in line.split()))
+            seconds[line].append(time.perf_counter() - start)
+    for line, times in seconds.items():
+        row(line.split(" -o ")[0].format(case="CASE", mesh="MESH", out="DIR"), *times)
+
+
 def lizzy(bench: Bench) -> None:
     def processor_seconds(*command: object) -> float:
         """Unlike the clock's, they do not grow when other work runs beside one of the two."""
@@ -278,6 +311,7 @@ def main() -> None:
         cpu_fabrics,
         cpu_ranks,
         report,
+        commands,
         lizzy,
     ]
     tables = {make.__name__: make for make in every}
@@ -292,6 +326,7 @@ def main() -> None:
         "--sizes", type=float, nargs="+", default=[62.5e3, 250e3, 1e6, 4e6], help="on the CPU"
     )
     parser.add_argument("--process-nodes", type=float, default=1e6, help="for gpu_processes")
+    parser.add_argument("--hat-nodes", type=float, nargs="+", default=[5e3, 1e6], help="for commands")
     parser.add_argument("--case", type=Path, action="append", default=[], help="one more for gpu_fills")
     parser.add_argument("--lizzy-python", default=sys.executable, help="one with lizzy-lib and petsc4py")
     options = parser.parse_args()

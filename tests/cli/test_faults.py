@@ -99,7 +99,10 @@ def test_anothers_file_is_not_replaced(wetout, command, name):
     assert files_in("out") == {name: b"mine"}
     Path("out", name).unlink()
     for _ in range(2):  # the second replaces the first one's
-        assert wetout(*command, "small.toml", "--set=mesh.cells=[8, 4]", "--threads=1", "-o", "out").returncode == 0
+        assert (
+            wetout(*command, "small.toml", "--set=mesh.cells=[8, 4]", "--threads=1", "-o", "out").returncode
+            == 0
+        )
 
 
 def test_anothers_file_is_not_removed(wetout):

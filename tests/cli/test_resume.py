@@ -104,7 +104,12 @@ def test_a_changed_case_or_mesh_is_refused_and_a_moved_one_is_not(wetout):
     mesh[mesh.index(b"\n$EndNodes") - 20] ^= 1  # moves a node by a millionth; the file is binary
     Path("stiffened_panel.msh").write_bytes(mesh)
     assert "the mesh or a draping file has changed" in refusal(wetout)
-    assert wetout.summary("moved/stiffened_panel.toml", "-o", "stiffened_panel.out", "--resume")["run"]["resumed_at"] > 0
+    assert (
+        wetout.summary("moved/stiffened_panel.toml", "-o", "stiffened_panel.out", "--resume")["run"][
+            "resumed_at"
+        ]
+        > 0
+    )
 
 
 def test_a_damaged_or_newer_checkpoint_is_refused(wetout):
@@ -170,7 +175,9 @@ def test_a_kill_at_each_renaming_leaves_the_old_results_or_the_new(wetout):
     assert found == [0.1] + [0.2] * len(RESULTS)
 
 
-@pytest.mark.parametrize(("kills", "ranks"), [(3, None), *(pytest.param(50, n, marks=pytest.mark.long) for n in (None, 3))])
+@pytest.mark.parametrize(
+    ("kills", "ranks"), [(3, None), *(pytest.param(50, n, marks=pytest.mark.long) for n in (None, 3))]
+)
 def test_kills_at_random_moments_lose_nothing(wetout, kills, ranks):
     case = ["stiffened_panel.toml", "--threads=1", "-o", "out"]
     often = [*case, "--checkpoint-every=0.02"]
