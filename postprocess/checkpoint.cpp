@@ -133,7 +133,7 @@ class Reader final : public Archive {
       text = file_->read_all<std::uint8_t>("case");
       is_same_mesh = file_->attribute("mesh") == mesh;
     });
-    if (const auto lines = case_difference({text.begin(), text.end()}, understood))
+    if (const auto lines = case_difference({text.begin(), text.end()}, understood, {"solver", "scatter"}))
       throw InputError(place_,
                        fmt::format("the case has changed since this checkpoint.{} {}", *lines, start_anew));
     if (!is_same_mesh) {

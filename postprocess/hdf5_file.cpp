@@ -1,13 +1,31 @@
 #include "postprocess/hdf5_file.hpp"
 
+#include <cstdio>
 #include <utility>
 
 #include "postprocess/hdf5_handle.hpp"
 #include "postprocess/result_folder.hpp"
 
 namespace wetout {
+namespace {
 
 constexpr hsize_t largest_transfer = 1 << 30;  // MPI-IO counts bytes in an int
+
+thread_local const std::string* being_closed = nullptr;
+
+/// Closing writes HDF5's own tables. A rank that fails in that skips a barrier, and all ranks then wait for
+/// each other inside the library, so the failure can be returned to nobody.
+void fail_if_closing(MPI_File* /*file*/, int* /*code*/, ...) {  // NOLINT(cert-dcl50-cpp): MPI's type
+  if (being_closed == nullptr) return;
+  try {
+    throw write_fault(*being_closed);
+  } catch (const std::runtime_error&) {
+    std::remove(being_closed->c_str());
+    std::terminate();
+  }
+}
+
+}  // namespace
 
 std::int64_t Hdf5File::check(std::int64_t result) const {
   if (result < 0) throw write_fault(name_);
@@ -15,7 +33,7 @@ std::int64_t Hdf5File::check(std::int64_t result) const {
 }
 
 Hdf5File::Hdf5File(const Communicator& comm, const std::filesystem::path& path)
-    : name_(path.string()), is_root_(comm.is_root()), is_alone_(comm.size() == 1), account_(comm.account()) {
+    : name_(path.string()), comm_(comm), account_(comm.account()) {
   const Account::Entry entry(account_, Activity::io);
   H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
   const Hdf5Handle access(check(H5Pcreate(H5P_FILE_ACCESS)));
@@ -27,7 +45,7 @@ Hdf5File::Hdf5File(const Communicator& comm, const std::filesystem::path& path)
 }
 
 Hdf5File::~Hdf5File() {
-  if (is_alone_ && file_ >= 0) H5Fclose(file_);
+  if (comm_.size() == 1 && file_ >= 0) H5Fclose(file_);
 }
 
 template <class T>
@@ -108,8 +126,24 @@ void Hdf5File::set_attribute(const std::string& group, const std::string& name, 
 }
 
 void Hdf5File::close() {
+  close_own_part();
+  std::ignore = comm_.any(true);  // the file is whole only if every rank gets here
+}
+
+void Hdf5File::close_own_part() {
   const Account::Entry entry(account_, Activity::io);
-  check(H5Fclose(std::exchange(file_, -1)));
+  if (comm_.size() > 1) {
+    void* handle = nullptr;
+    check(H5Fget_vfd_handle(file_, H5P_DEFAULT, &handle));
+    MPI_Errhandler handler = MPI_ERRHANDLER_NULL;
+    MPI_File_create_errhandler(fail_if_closing, &handler);
+    MPI_File_set_errhandler(*static_cast<MPI_File*>(handle), handler);
+    MPI_Errhandler_free(&handler);
+  }
+  being_closed = &name_;
+  const herr_t status = H5Fclose(std::exchange(file_, -1));
+  being_closed = nullptr;
+  check(status);
 }
 
 #define WETOUT_HDF5_TYPE(T)                                                               \

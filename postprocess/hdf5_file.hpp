@@ -37,7 +37,7 @@ class Hdf5File {
   template <class T>
   void write_shared(const std::string& dataset, const std::vector<T>& values, int columns = 0) {
     create<T>(dataset, std::ssize(values) / std::max(columns, 1), columns);
-    if (is_root_) write_rows<T>(dataset, 0, values);
+    if (comm_.is_root()) write_rows<T>(dataset, 0, values);
   }
 
   /// One value is stored as a scalar.
@@ -45,9 +45,11 @@ class Hdf5File {
                      const std::vector<std::int64_t>& values);
   void set_attribute(const std::string& group, const std::string& name, const std::string& text);
 
+  /// On several ranks, a write that fails here ends the process through std::terminate.
   void close();
 
  private:
+  void close_own_part();
   /// Throws if an HDF5 call's result is negative, and otherwise returns it.
   std::int64_t check(std::int64_t result) const;
   void write_attribute(const std::string& group, const std::string& name, std::int64_t type,
@@ -58,7 +60,7 @@ class Hdf5File {
   void move_rows(const std::string& dataset, std::int64_t first, std::span<T> values, Transfer transfer);
 
   std::string name_;
-  bool is_root_, is_alone_;
+  Communicator comm_;
   Account& account_;
   std::int64_t file_ = -1;
 };

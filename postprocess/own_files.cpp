@@ -1,62 +1,65 @@
 #include "postprocess/own_files.hpp"
 
 #include <algorithm>
+#include <array>
 #include <fstream>
 #include <string>
-#include <vector>
 
 namespace wetout {
 namespace {
 
-struct MarkedFile {
-  std::string_view name;
-  std::string_view mark{};  ///< none if it has no text to be known by
+namespace fs = std::filesystem;
+using namespace std::string_view_literals;
+
+struct Mark {
+  std::string_view name, text;
 };
 
-/// Files that are only ever written together. One that is still as it was vouches for the rest, which may
-/// have been damaged, or saved again by a spreadsheet.
-const std::vector<std::vector<MarkedFile>>& families() {
-  constexpr std::string_view made = "made by wetout";
-  static const std::vector<std::vector<MarkedFile>> all{
-      {{"summary.json", "\"time_to_99\""},
-       {"sensors.csv", "time [s],filled fraction,force [N]"},
-       {"case.resolved.toml", "# The case as wetout understood it"},
-       {"fill.vtkhdf"}},
-      {{"report.html", made}, {"arrival.png", made}},
-      {{"trace.json", made}},
-      {{"checkpoint.h5", "wetout_checkpoint"}},
-      {{"vary.html", made},
-       {"samples.csv", "sample,status,fill time [s],"},
-       {"samples.jsonl", "\"mesh_hash\""},
-       {"vary.json"},
-       {"statistics.csv"},
-       {"dry_spots.csv"},
-       {"dry_spots.png", made}},
-      {{"optimized.toml", "# From wetout optimize"}, {"gate_map.csv"}, {"gate_map.png", made}},
-      {{"subdomains.png", made}, {"wet_load.png", made}},
-      {{"residuals.png", made}, {"error.png", made}},
-      {{"machines.html", " · wetout</title>"}}};
-  return all;
+constexpr std::array marks{Mark{"summary.json", R"("time_to_99")"},
+                           Mark{"sensors.csv", "time [s],filled fraction,force [N]"},
+                           Mark{"case.resolved.toml", "# The case as wetout understood it"},
+                           Mark{"fill.vtkhdf", "wetout"},
+                           Mark{"fill.vtkhdf", "node_id"},
+                           Mark{"report.html", "made by wetout"},
+                           Mark{"trace.json", "made by wetout"},
+                           Mark{"checkpoint.h5", "wetout_checkpoint"},
+                           Mark{"vary.html", "made by wetout"},
+                           Mark{"vary.json", R"("dry-spots")"},
+                           Mark{"samples.csv", "sample,status,fill time [s],"},
+                           Mark{"samples.jsonl", R"("mesh_hash")"},
+                           Mark{"statistics.csv", "quantity,value,low,high"},
+                           Mark{"dry_spots.csv", "x [m],y [m],z [m],chance"},
+                           Mark{"optimized.toml", "# From wetout optimize"},
+                           Mark{"gate_map.csv", "x_m,y_m,z_m,"},
+                           Mark{"machines.html", " · wetout</title>"}};
+
+std::string start_of(const fs::path& path) {
+  std::string start(8192, ' ');
+  if (std::error_code ignored; is_regular_file(path, ignored))
+    std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+  return start;
+}
+
+/// Ours are 8-bit RGB, and have nothing but one chunk of data, packed at the quickest level.
+bool is_own_picture(const fs::path& path) {
+  constexpr std::size_t colours = 24, length = 33, kind = 37, framing = 57;
+  const std::string start = start_of(path);
+  std::uintmax_t bytes = 0;
+  for (const unsigned char digit : start.substr(length, 4)) bytes = 256 * bytes + digit;
+  return start.substr(colours, 2) == "\x08\x02"sv && start.substr(kind, 6) == "IDAT\x78\x01"sv &&
+         fs::file_size(path) == bytes + framing;
 }
 
 }  // namespace
 
-bool file_says(const std::filesystem::path& path, std::string_view text) {
-  std::string start(4096, ' ');
-  if (std::error_code ignored; is_regular_file(path, ignored))
-    std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
-  return start.find(text) != std::string::npos;
+bool file_says(const fs::path& path, std::string_view text) {
+  return start_of(path).find(text) != std::string::npos;
 }
 
-bool is_own_file(const std::filesystem::path& folder, std::string_view name) {
-  const auto is_marked = [&](const MarkedFile& file) {
-    return !file.mark.empty() && file_says(folder / file.name, file.mark);
-  };
-  std::error_code ignored;
-  return is_regular_file(folder / name, ignored) && std::ranges::any_of(families(), [&](const auto& family) {
-           return std::ranges::count(family, name, &MarkedFile::name) > 0 &&
-                  std::ranges::any_of(family, is_marked);
-         });
+bool is_own_file(const fs::path& folder, std::string_view name) {
+  if (name.ends_with(".png")) return is_own_picture(folder / name);
+  return std::ranges::any_of(
+      marks, [&](const Mark& mark) { return mark.name == name && file_says(folder / name, mark.text); });
 }
 
 }  // namespace wetout

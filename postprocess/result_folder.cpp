@@ -76,12 +76,16 @@ void carry_out_journal(const fs::path& folder) {
   }
   // A file that is open is freed only when it is closed, so a large one does not hold up the renaming.
   std::deque<std::ifstream> replaced;
-  for (const fs::path& name : added) replaced.emplace_back(folder / name);
+  for (const auto* names : {&added, &removed}) {
+    for (const fs::path& name : *names) {
+      if (fs::is_regular_file(folder / name)) replaced.emplace_back(folder / name);
+    }
+  }
   if (added.size() > 1) fs::remove(folder / added.back());
-  for (const fs::path& name : added) fs::rename(drafts / name, folder / name);
   for (const fs::path& name : removed) {
     if (is_own_file(folder, name.string())) fs::remove(folder / name);
   }
+  for (const fs::path& name : added) fs::rename(drafts / name, folder / name);
   journal.close();
   fs::remove(drafts / journal_name);
 }
@@ -168,6 +172,7 @@ void ResultFolder::publish(bool durably) {
   }
   for (const std::string& name : withdrawn_) journal += '-' + name + '\n';
   write_file(drafts / "list", journal);
+  if (durably) flush_to_disk(drafts / "list");
   fs::rename(drafts / "list", drafts / journal_name);
   carry_out_journal(path_);
   names_.clear();

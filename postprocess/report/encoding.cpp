@@ -69,10 +69,7 @@ std::string encode_png(const Image& image) {
   stbi_write_force_png_filter = 0;  // flat colours repeat as they are
   if (stbi_write_png_to_func(append, &png, image.width, image.height, 3, rgb.get(), 0) == 0)
     throw std::bad_alloc();
-  // A text chunk after the header, with its length and checksum, marks the file as one that we may replace.
-  using namespace std::string_view_literals;
-  constexpr std::size_t header_size = 33;
-  return png.insert(header_size, "\0\0\0\x16tEXtComment\0made by wetout\x69\x26\xcc\xbc"sv);
+  return png;
 }
 
 }  // namespace wetout

@@ -35,9 +35,8 @@ ConjugateGradients::ConjugateGradients(const Communicator& comm, Executor& exec,
       reported_(exec, 1, Executor::Memory::shared),
       parts_(exec, comm.size() == 1 ? 0 : most_parts + 1, Executor::Memory::shared),
       free_rows_(matrix_.owned) {
-  // Only multigrid sees that a region far more permeable than the rest moves as one. Under the others CG
-  // idles for long before it finds that error, and its estimate would take the idling for the end.
-  if (preconditioner_->horizon() > 1) {
+  // Otherwise CG idles for long before it finds such a region's error, and would take the idling for the end.
+  if (!preconditioner_->sees_contrast()) {
     const DiagonalRange range = comm.combine(reduce(exec, matrix.owned, MeasureDiagonal{matrix}));
     caution_ = std::pow(std::min(1.0, harmless_contrast * range.least.value / range.most.value), 2);
   }

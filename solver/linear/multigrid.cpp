@@ -39,6 +39,7 @@ class Multigrid final : public Preconditioner {
 
   [[nodiscard]] std::span<const float> output() const override { return levels_.front().y; }
   [[nodiscard]] int horizon() const override { return 1; }
+  [[nodiscard]] bool sees_contrast() const override { return true; }
 
   [[nodiscard]] Traffic traffic() const override {
     Traffic all;

@@ -49,6 +49,8 @@ class Preconditioner {
 
   /// About how many CG iterations it takes for the error to fall severalfold.
   [[nodiscard]] virtual int horizon() const = 0;
+  /// Whether it sees that a region far more permeable than the rest moves as one.
+  [[nodiscard]] virtual bool sees_contrast() const { return false; }
   /// Of one `apply` on this rank, were all rows free.
   [[nodiscard]] virtual Traffic traffic() const = 0;
 };

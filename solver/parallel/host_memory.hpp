@@ -33,10 +33,14 @@ inline double host_memory() {
   double most = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * getpagesize();
   std::ifstream groups("/proc/self/cgroup");
   for (std::string line; std::getline(groups, line);) {
-    if (!line.starts_with("0::/")) continue;
-    for (std::filesystem::path group = "/sys/fs/cgroup" + line.substr(3); group.has_relative_path();
+    // "0::/group" in version 2 of the control groups, and "4:memory:/group" in version 1.
+    const bool is_unified = line.starts_with("0::/");
+    if (!is_unified && line.find(":memory:/") == std::string::npos) continue;
+    const std::string top = is_unified ? "/sys/fs/cgroup" : "/sys/fs/cgroup/memory";
+    for (std::filesystem::path group = top + line.substr(line.find('/')); group.has_relative_path();
          group = group.parent_path()) {
-      if (double allowed = 0; std::ifstream(group / "memory.max") >> allowed) most = std::min(most, allowed);
+      std::ifstream limit(group / (is_unified ? "memory.max" : "memory.limit_in_bytes"));
+      if (double allowed = 0; limit >> allowed) most = std::min(most, allowed);
     }
   }
   return most;

@@ -64,6 +64,14 @@ __global__ void __launch_bounds__(slice_height* warps_in_a_block) each_row(Rows 
   visit_rows(rows, prepared(kernel));
 }
 
+/// `atomicInc`, which also publishes this thread's writes and sees those of the threads counted before it.
+/// A pair of fences would cost a microsecond more.
+__device__ __forceinline__ unsigned count_in(unsigned* counter, unsigned last) {
+  unsigned before = 0;
+  asm volatile("atom.acq_rel.gpu.inc.u32 %0, [%1], %2;" : "=r"(before) : "l"(counter), "r"(last) : "memory");
+  return before;
+}
+
 /// The block that finishes last adds up all blocks' results, in their order.
 template <class Kernel, class Result>
 __global__ void __launch_bounds__(slice_height* warps_in_a_block)
@@ -77,15 +85,18 @@ __global__ void __launch_bounds__(slice_height* warps_in_a_block)
   bool is_last = false;
   if (thread == 0) {
     partials[blockIdx.x] = sum;
-    __threadfence();
-    is_last = atomicInc(finished, gridDim.x - 1) == gridDim.x - 1;
+    is_last = count_in(finished, gridDim.x - 1) == gridDim.x - 1;
   }
   if (__syncthreads_or(is_last) == 0) return;
-  __threadfence();
+  // The whole GPU waits for this, so a thread has all its loads under way at once.
+  constexpr unsigned threads = slice_height * warps_in_a_block;
+  constexpr unsigned batch = sizeof(Result) <= 16 ? 5 : 1;
   sum = Result{};
-#pragma unroll 4
-  for (unsigned block = thread; block < gridDim.x; block += slice_height * warps_in_a_block) {
-    sum = sum + partials[block];
+  for (unsigned first = thread; first < gridDim.x; first += batch * threads) {
+    Result some[batch];
+    for (unsigned i = 0; i < batch; ++i)
+      some[i] = first + i * threads < gridDim.x ? partials[first + i * threads] : Result{};
+    for (const Result& one : some) sum = sum + one;
   }
   sum = sum_over_block(sum);
   if (thread == 0) store_sum(own, sum, result);

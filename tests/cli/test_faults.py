@@ -33,6 +33,13 @@ def test_a_full_disk(wetout, failure, room, ranks, only):
     assert "out/fill.vtkhdf cannot be written" in message and "Make room" in message
 
 
+@pytest.mark.parametrize("ranks", [None, 2])
+def test_a_disk_that_fills_as_the_file_closes(wetout, ranks):
+    done = wetout("run", "small.toml", ranks=ranks, through=sabotage(wetout, tables=1))
+    assert (done.returncode, done.stderr.count("error")) == (1, 1)
+    assert "fill.vtkhdf cannot be written" in done.stderr and not Path("small.out/summary.json").exists()
+
+
 def test_a_disk_that_fills_under_a_checkpoint_keeps_the_last_one(wetout, failure):
     stop_after(wetout, 20, "small.toml", "-o", "out")
     through = sabotage(wetout, full=230_000)
@@ -103,6 +110,15 @@ def test_anothers_file_is_not_replaced(wetout, command, name):
             wetout(*command, "small.toml", "--set=mesh.cells=[8, 4]", "--threads=1", "-o", "out").returncode
             == 0
         )
+
+
+def test_anothers_file_is_safe_among_our_own_too(wetout):
+    wetout.summary("small.toml", "-o", "out")
+    Path("out/arrival.png").write_text("a photo")
+    wetout.summary("small.toml", "-o", "out", "--no-report")
+    Path("out/sensors.csv").write_text("measured")
+    assert wetout("run", "small.toml", "-o", "out", "--no-report").returncode == 2
+    assert {"arrival.png": b"a photo", "sensors.csv": b"measured"}.items() <= files_in("out").items()
 
 
 def test_anothers_file_is_not_removed(wetout):

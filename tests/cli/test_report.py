@@ -288,6 +288,7 @@ def test_results_from_before_there_were_reports_get_one(wetout):
     np.testing.assert_array_equal(
         drawn_arrays("before_reports.out")["arrival"], Stored("before_reports.out").arrival
     )
+    wetout.summary("small.toml", "-o", "before_reports.out")  # and it knows them as its own
 
 
 def test_no_cell_of_the_csv_file_is_a_formula(wetout):

@@ -96,7 +96,7 @@ def refusal(wetout, *arguments, ranks=None):
 
 def test_a_changed_case_or_mesh_is_refused_and_a_moved_one_is_not(wetout):
     stop_after(wetout, 3, "stiffened_panel.toml")
-    assert "It has:  viscosity = 0.7" in refusal(wetout, "--set=resin.viscosity=0.7", ranks=2)
+    assert "It has:  [resin] viscosity = 0.7" in refusal(wetout, "--set=resin.viscosity=0.7", ranks=2)
     Path("moved").mkdir()
     for name in "stiffened_panel.toml", "stiffened_panel.msh":
         shutil.copy(name, "moved")
@@ -105,9 +105,13 @@ def test_a_changed_case_or_mesh_is_refused_and_a_moved_one_is_not(wetout):
     Path("stiffened_panel.msh").write_bytes(mesh)
     assert "the mesh or a draping file has changed" in refusal(wetout)
     assert (
-        wetout.summary("moved/stiffened_panel.toml", "-o", "stiffened_panel.out", "--resume")["run"][
-            "resumed_at"
-        ]
+        wetout.summary(
+            "moved/stiffened_panel.toml",
+            "--set=solver.partitioner=strips",
+            "-o",
+            "stiffened_panel.out",
+            "--resume",
+        )["run"]["resumed_at"]
         > 0
     )
 

@@ -2,6 +2,7 @@
 //   SABOTAGE_KILL=N  kills the process at its Nth renaming
 //   SABOTAGE_TERM=N  sends it SIGTERM there
 //   SABOTAGE_FULL=N  fills the disk once MPI-IO has written N bytes; with SABOTAGE_RANK, only for that rank
+//   SABOTAGE_TABLES=1  fills it for HDF5's own tables, which are written as a file closes
 #include <dlfcn.h>
 #include <unistd.h>
 
@@ -50,7 +51,8 @@ extern "C" ssize_t pwrite(int file, const void* data, size_t size, off_t offset)
   const bool is_meant = setting("SABOTAGE_FULL") >= 0 && path.find(drafts) != std::string::npos &&
                         (rank < 0 || rank == setting("PMI_RANK") || rank == setting("OMPI_COMM_WORLD_RANK"));
   if (is_meant) written += static_cast<long>(size);
-  if (!is_meant || written <= setting("SABOTAGE_FULL"))
+  const bool is_table = std::string_view(static_cast<const char*>(data), size).starts_with("TREE");
+  if (!(is_meant && written > setting("SABOTAGE_FULL")) && !(is_table && setting("SABOTAGE_TABLES") > 0))
     return original(pwrite, "pwrite")(file, data, size, offset);
   errno = ENOSPC;
   return -1;

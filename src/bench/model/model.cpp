@@ -289,9 +289,9 @@ Prediction TimeModel::predict(const Workload& workload, const Layout& layout, co
   if (!layout.on_gpu() && layout.threads > 1 && !has_threads_)
     assumptions.emplace_back(
         "The file has no fill on several threads, so they are taken to share all the work.");
-  if (workload.nodes / layout.ranks > 8 * devices_.at(layout.device).most_nodes)
+  if (workload.nodes / layout.ranks > 4 * devices_.at(layout.device).most_nodes)
     assumptions.emplace_back(
-        "A rank has over 8 times the nodes of any measured fill on its device, so the time is a rough one. "
+        "A rank has over 4 times the nodes of any measured fill on its device, so the time is a rough one. "
         "Measure a larger mold.");
   if (hardware_.memory_seconds(layout, 1) == 0)
     assumptions.emplace_back("The file has no triad, so the memory's time is counted as the processor's.");
