@@ -115,6 +115,8 @@ class GridMesher {
 
 }  // namespace
 
+int elements_in_a_cell(Kind kind) { return count(cell_pattern(kind)); }
+
 Mesh make_box(Vec3 size, CellCounts cells, Kind kind) {
   const auto place = [size](Vec3 u) { return Vec3{u.x * size.x, u.y * size.y, u.z * size.z}; };
   return GridMesher({cells, false, place, {"left", "right", "front", "back", "bottom", "top"}}, kind).mesh();

@@ -12,6 +12,8 @@ using CellCounts = std::array<Index, 3>;
 /// Groups: "body"; "left" and "right" at the ends of x, "front" and "back" of y, "bottom" and "top" of z.
 Mesh make_box(Vec3 size, CellCounts cells, Kind kind);
 
+int elements_in_a_cell(Kind kind);
+
 struct DiscSize {
   double hole_radius, radius, height;
 };

@@ -24,14 +24,15 @@ void FileCursor::skip_past(std::string_view marker) {
 std::string_view FileCursor::word() {
   if (at_end()) fail_at_end();
   const std::size_t start = position_;
-  while (position_ < text_.size() && !is_space(text_[position_])) ++position_;
+  const std::size_t end = std::min(start + longest_word, text_.size());
+  while (position_ < end && !is_space(text_[position_])) ++position_;
   return text_.substr(start, position_ - start);
 }
 
 std::string_view FileCursor::line() {
-  const std::size_t end = std::min(text_.find('\n', position_), text_.size());
-  std::string_view rest = text_.substr(position_, end - position_);
-  position_ = std::min(end + 1, text_.size());
+  std::string_view unread = text_.substr(position_);
+  std::string_view rest = sources_.take_line(unread);
+  position_ = text_.size() - unread.size();
   while (!rest.empty() && is_space(rest.back())) rest.remove_suffix(1);
   return rest;
 }

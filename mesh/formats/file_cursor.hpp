@@ -28,6 +28,7 @@ class FileCursor {
   bool at_end();
   /// Moves past the next occurrence of `marker`.
   void skip_past(std::string_view marker);
+  /// Of a very long one, only the start.
   std::string_view word();
   /// The rest of this line, without its line end.
   std::string_view line();
@@ -48,6 +49,8 @@ class FileCursor {
   [[noreturn]] void fail(const std::string& message) const { sources_.fail(place(), message); }
 
  private:
+  static constexpr std::size_t longest_word = 100;
+
   [[noreturn]] void fail_at_end() const;
   /// Moves to `end`, where a number that was parsed from the current position stopped.
   void accept_number(const char* end, bool parsed, std::string_view expected);

@@ -7,6 +7,8 @@
 #include <utility>
 
 #include "mesh/formats/file_cursor.hpp"
+#include "mesh/formats/id_list.hpp"
+#include "mesh/formats/member_count.hpp"
 #include "mesh/formats/mesh_builder.hpp"
 
 namespace wetout {
@@ -33,6 +35,14 @@ constexpr auto element_types = std::to_array<ElementType>({
 /// A geometrical point, curve, surface or volume: its dimension and number.
 using Entity = std::pair<int, int>;
 
+/// A run of elements of one type on one entity.
+struct Block {
+  Entity entity;
+  int dimension;
+  Index first, size;
+  Place place;
+};
+
 class GmshReader {
  public:
   explicit GmshReader(const std::filesystem::path& path) : file_(path), builder_(file_.sources()) {}
@@ -40,13 +50,14 @@ class GmshReader {
   Mesh read() && {
     while (!file_.at_end()) read_section();
     builder_.link_nodes();
+    fill_groups();
     if (repeats_elements_) builder_.merge_repeated_elements();
     return std::move(builder_).finish("Mesh the geometry before saving it.");
   }
 
  private:
   void read_section() {
-    const std::string section(file_.word().substr(0, 100));
+    const std::string section(file_.word());
     if (version_ == 0 && section != "$MeshFormat" && section != "$Comments") {
       file_.fail(
           "this is not a Gmsh mesh, which starts with $MeshFormat.\n  The formats are Gmsh (.msh), Nastran "
@@ -101,7 +112,7 @@ class GmshReader {
   void read_names() {
     for (Index left = checked_count(file_.integer(), "names"); left > 0; --left) {
       const int dimension = checked_dimension(file_.integer());
-      const auto number = static_cast<int>(file_.integer());
+      const auto number = checked_tag(file_.integer());
       file_.at_end();
       std::string_view name = file_.line();
       if (name.size() >= 2 && name.front() == '"' && name.back() == '"') {
@@ -118,9 +129,11 @@ class GmshReader {
     for (int dimension = 0; dimension < 4; ++dimension) {
       for (Index left = counts[dimension]; left > 0; --left) {
         std::vector<int>& groups = groups_of_[{dimension, tag()}];
+        groups.clear();
         for (int i = 0; i < (dimension == 0 ? 3 : 6); ++i) real();
         // A negative number only says that the entity is reversed in its group.
-        for (Index k = checked_count(size(), "groups"); k > 0; --k) groups.push_back(magnitude(tag()));
+        for (Index k = checked_count(size(), "groups"); k > 0; --k) groups.push_back(std::abs(tag()));
+        make_ascending(groups);
         for (Index k = dimension == 0 ? 0 : checked_count(size(), "boundaries"); k > 0; --k) tag();
       }
     }
@@ -133,14 +146,14 @@ class GmshReader {
 
   void read_node_blocks() {
     std::vector<Id> ids;
-    const BlockHeader header = read_block_header("nodes");
-    builder_.expect_nodes(header.items);
+    const BlockHeader header = read_block_header();
+    builder_.expect_nodes(node_count(header.items));
     for (Index block = 0; block < header.blocks; ++block) {
       const int dimension = checked_dimension(tag());
       tag();
       const int parameters = tag() != 0 ? dimension : 0;
-      ids.resize(checked_count(size(), "nodes"));
-      for (Id& id : ids) id = size();
+      ids.clear();
+      for (Index left = node_count(size()); left > 0; --left) ids.push_back(size());
       for (const Id id : ids) {
         read_node(id);
         for (int i = 0; i < parameters; ++i) real();
@@ -150,23 +163,33 @@ class GmshReader {
   }
 
   void read_element_blocks() {
-    const BlockHeader header = read_block_header("elements");
-    builder_.expect_elements(header.items);
+    const BlockHeader header = read_block_header();
+    builder_.expect_elements(element_count(header.items));
     for (Index block = 0; block < header.blocks; ++block) {
       const Entity entity{tag(), tag()};
       const ElementType& type = element_type(tag());
-      const Index elements = checked_count(size(), "elements");
-      Index end = 0;
-      for (Index k = 0; k < elements; ++k) end = read_element(type, size()) + 1;
-      for (const int number : groups_of_[entity]) {
-        std::vector<Index>& members = builder_.group(traits(type.kind).dimension, number).elements;
-        for (Index e = end - elements; e < end; ++e) members.push_back(e);
+      const Place place = file_.place();
+      const Index elements = element_count(size());
+      const auto first = static_cast<Index>(builder_.element_count());
+      for (Index k = 0; k < elements; ++k) read_element(type, size());
+      if (elements > 0) blocks_.push_back({entity, traits(type.kind).dimension, first, elements, place});
+    }
+  }
+
+  void fill_groups() {
+    MemberCount members(file_.sources(), builder_.node_count() + builder_.element_count());
+    for (const Block& block : blocks_)
+      members.add(std::ssize(groups_of_[block.entity]) * block.size, block.place);
+    for (const Block& block : blocks_) {
+      for (const int number : groups_of_[block.entity]) {
+        std::vector<Index>& elements = builder_.group(block.dimension, number).elements;
+        for (Index k = 0; k < block.size; ++k) elements.push_back(block.first + k);
       }
     }
   }
 
   void read_node_list(bool parametric) {
-    const Index nodes = checked_count(file_.integer(), "nodes");
+    const Index nodes = node_count(file_.integer());
     builder_.expect_nodes(nodes);
     start_data();
     for (Index k = 0; k < nodes; ++k) {
@@ -182,13 +205,13 @@ class GmshReader {
   }
 
   void read_element_list() {
-    Index left = checked_count(file_.integer(), "elements");
+    Index left = element_count(file_.integer());
     builder_.expect_elements(left);
     start_data();
     while (left > 0) {
       if (binary_) {
         const ElementType& type = element_type(tag());
-        const Index run = checked_count(tag(), "elements");
+        const Index run = element_count(tag());
         const int tags = tag();
         for (Index k = 0; k < run; ++k) read_tagged_element(type, size(), tags);
         left -= run;
@@ -203,7 +226,7 @@ class GmshReader {
 
   void read_tagged_element(const ElementType& type, Id id, int tags) {
     const int dimension = traits(type.kind).dimension;
-    const int number = tags > 0 ? magnitude(tag()) : 0;
+    const int number = tags > 0 ? std::abs(tag()) : 0;
     const Entity entity{dimension, tags > 1 ? tag() : 0};
     for (int i = 2; i < tags; ++i) tag();
     const Index element = read_element(type, id);
@@ -215,6 +238,7 @@ class GmshReader {
   }
 
   Index read_element(const ElementType& type, Id id) {
+    if (id < 0) file_.fail(fmt::format("an element has the number {}. Renumber the mesh from 1.", id));
     const int corners = traits(type.kind).corners;
     std::array<Id, max_corners> nodes{};
     for (int i = 0; i < corners; ++i) nodes[i] = size();
@@ -225,18 +249,19 @@ class GmshReader {
   }
 
   struct BlockHeader {
-    Index blocks, items;
+    Index blocks;
+    std::int64_t items;
   };
-  BlockHeader read_block_header(std::string_view items) {
+  BlockHeader read_block_header() {
     start_data();
-    const BlockHeader header{checked_count(size(), "blocks"), checked_count(size(), items)};
+    const BlockHeader header{checked_count(size(), "blocks"), size()};
     size();  // the lowest and highest number
     size();
     return header;
   }
 
   // The format's three kinds of value, as text or as bytes.
-  int tag() { return binary_ ? file_.raw<std::int32_t>() : static_cast<int>(file_.integer()); }
+  int tag() { return checked_tag(binary_ ? file_.raw<std::int32_t>() : file_.integer()); }
   double real() { return binary_ ? file_.raw<double>() : file_.real(); }
   std::int64_t size() {
     if (!binary_) return file_.integer();
@@ -247,11 +272,28 @@ class GmshReader {
     if (!binary_) file_.end_line();
   }
 
-  static int magnitude(int number) { return static_cast<int>(std::abs(std::int64_t{number})); }
+  int checked_tag(std::int64_t value) const {
+    constexpr int highest = std::numeric_limits<int>::max();
+    if (value < -highest || value > highest)
+      file_.fail(fmt::format("the number {} is beyond {}. The file is damaged.", value, highest));
+    return static_cast<int>(value);
+  }
 
-  /// Memory is sized from counts, so none may claim more than the rest of the file could hold.
-  Index checked_count(std::int64_t declared, std::string_view items) const {
-    if (declared < 0 || static_cast<std::size_t>(declared) > file_.remaining() / 2) {
+  // Memory is reserved for these. A node takes 8 bytes at the least, and an element 4.
+  Index node_count(std::int64_t declared) {
+    const Index nodes = checked_count(declared, "nodes", 8);
+    builder_.check_size(builder_.node_count() + nodes, 0, file_.place());
+    return nodes;
+  }
+  Index element_count(std::int64_t declared) {
+    const Index elements = checked_count(declared, "elements", 4);
+    builder_.check_size(0, builder_.element_count() + elements, file_.place());
+    return elements;
+  }
+
+  /// None may claim more than the rest of the file could hold.
+  Index checked_count(std::int64_t declared, std::string_view items, std::size_t bytes_each = 2) const {
+    if (declared < 0 || static_cast<std::size_t>(declared) > file_.remaining() / bytes_each) {
       file_.fail(
           fmt::format("the header declares {} {}, more than the file holds. It is damaged or cut short.",
                       declared, items));
@@ -281,6 +323,7 @@ class GmshReader {
   bool binary_ = false;
   bool repeats_elements_ = false;
   std::map<Entity, std::vector<int>> groups_of_;
+  std::vector<Block> blocks_;
 };
 
 }  // namespace

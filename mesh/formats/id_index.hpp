@@ -33,6 +33,13 @@ class IdIndex {
     }
   }
 
+  /// How many it would visit.
+  [[nodiscard]] Index count_between(Id first, Id last) const {
+    first = std::max(first, lowest_);
+    if (first > std::min(last, highest_)) return 0;
+    return (last < highest_ ? rank_of(last + 1) : size_) - rank_of(first);
+  }
+
   struct Repeat {
     Index earlier, later;
   };

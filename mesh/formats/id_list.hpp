@@ -27,6 +27,10 @@ class IdList {
   /// The positions of those numbers that are present, ascending.
   [[nodiscard]] std::vector<Index> positions_in(const IdIndex& index) const;
 
+  /// At least as many as those, and a measure of the work to find them.
+  [[nodiscard]] std::int64_t most_in(const IdIndex& index) const;
+  [[nodiscard]] std::int64_t range_count() const { return std::ssize(ranges_); }
+
   /// Whether `exists` accepts each number that was listed singly. Ranges may have gaps.
   template <class Predicate>
   [[nodiscard]] bool all_listed(Predicate exists) const {
@@ -42,6 +46,8 @@ class IdList {
   struct Range {
     Id first, last, step;
     bool listed;
+
+    [[nodiscard]] Id size() const { return last < first ? 0 : (last - first) / step + 1; }
   };
   std::vector<Range> ranges_;
 };

@@ -1,9 +1,8 @@
 #pragma once
 #include <limits>
-#include <map>
 #include <vector>
 
-#include "mesh/formats/sources.hpp"
+#include "mesh/formats/includes.hpp"
 #include "mesh/formats/text.hpp"
 
 namespace wetout {
@@ -13,7 +12,8 @@ class LineReader {
  public:
   /// @param hint  advice for a field that is not the number it should be, or nothing
   using Hint = std::string_view (*)(std::string_view field);
-  LineReader(const std::filesystem::path& path, Hint hint);
+  /// @param skim  for a format that has includes
+  LineReader(const std::filesystem::path& path, Hint hint, Includes::Skim skim = nullptr);
 
   [[nodiscard]] const Sources& sources() const { return sources_; }
 
@@ -22,9 +22,9 @@ class LineReader {
   /// What `next` will give, or nothing if this file has no more.
   [[nodiscard]] std::string_view peek() const;
   /// Goes on in the named file, which is sought beside the present one and then beside its includers.
-  void include(std::string_view name, Place place);
+  void include(std::string_view name, Place place) { enter(includes_.enter(name, place)); }
   /// Skips the rest of the present file.
-  void leave_file() { open_.back().rest = {}; }
+  void leave_file() { unread_.back() = {}; }
 
   /// The number of a node, an element or the like.
   /// @param what  such as "a node number"
@@ -45,22 +45,14 @@ class LineReader {
   [[noreturn]] void fail_on_field(std::string_view field, std::string_view what) const;
 
  private:
-  struct OpenFile {
-    std::filesystem::path path;
-    std::string_view rest;
-  };
-  struct Included {
-    std::string_view text;
-    int times = 0;
-  };
-  void enter(const std::filesystem::path& path, std::string_view text);
-  [[nodiscard]] std::filesystem::path find(std::string_view name, Place place) const;
+  void enter(std::string_view text);
+  std::string_view take_line(std::string_view& rest) const;
 
   Sources sources_;
   Hint hint_;
   Place line_ = nullptr;
-  std::vector<OpenFile> open_;
-  std::map<std::filesystem::path, Included> included_;
+  Includes includes_;
+  std::vector<std::string_view> unread_;  ///< of each file that is being read
 };
 
 }  // namespace wetout

@@ -21,14 +21,24 @@ void extend(std::vector<T>& values, const std::vector<T>& more) {
 
 }  // namespace
 
+void MeshBuilder::fail_on_size(std::int64_t size, std::int64_t limit, std::string_view items,
+                               Place place) const {
+  sources_->fail(place,
+                 fmt::format("this brings the mesh to {} {}, and the limit is {}. If the file is sound, "
+                             "export a coarser mesh and let the case refine it.",
+                             size, items, limit));
+}
+
 void MeshBuilder::expect_nodes(Index more) {
-  const std::size_t total = mesh_.points.size() + more;
+  if (!mesh_.points.empty()) return;  // an exact fit for each of many sections would copy all each time
+  const std::size_t total = more;
   mesh_.points.reserve(total);
   mesh_.node_ids.reserve(total);
   node_places_.reserve(total);
 }
 
 void MeshBuilder::add_node(Id id, Vec3 point, Place place) {
+  check_size(node_count() + 1, 0, place);
   mesh_.points.push_back(point);
   mesh_.node_ids.push_back(id);
   node_places_.push_back(place);
@@ -36,7 +46,8 @@ void MeshBuilder::add_node(Id id, Vec3 point, Place place) {
 
 void MeshBuilder::expect_elements(Index more) {
   Elements& elements = mesh_.elements;
-  const std::size_t total = elements.kinds.size() + more;
+  if (elements.size() > 0) return;
+  const std::size_t total = more;
   elements.kinds.reserve(total);
   elements.ids.reserve(total);
   elements.offsets.reserve(total + 1);
@@ -45,6 +56,7 @@ void MeshBuilder::expect_elements(Index more) {
 }
 
 Index MeshBuilder::add_element(Kind kind, Id id, std::span<const Id> nodes, Place place) {
+  check_size(0, element_count() + 1, place);
   Elements& elements = mesh_.elements;
   for (const Id node : nodes) {
     const bool fits = node >= 0 && node <= std::numeric_limits<Index>::max();
@@ -56,6 +68,20 @@ Index MeshBuilder::add_element(Kind kind, Id id, std::span<const Id> nodes, Plac
   elements.offsets.push_back(std::ssize(elements.corners));
   element_places_.push_back(place);
   return elements.size() - 1;
+}
+
+void MeshBuilder::add_all(const MeshBuilder& other) {
+  const Mesh& added = other.mesh_;
+  for (Index node = 0; node < count(added.points); ++node)
+    add_node(added.node_ids[node], added.points[node], other.node_places_[node]);
+  for (Index e = 0; e < added.elements.size(); ++e) {
+    std::array<Id, max_corners> nodes{};
+    const auto end = std::ranges::transform(added.elements.nodes(e), nodes.begin(), [&](Index corner) {
+                       return other.id_in(corner);
+                     }).out;
+    add_element(added.elements.kinds[e], added.elements.ids[e], {nodes.begin(), end},
+                other.element_places_[e]);
+  }
 }
 
 IdIndex MeshBuilder::index_nodes() {
@@ -86,7 +112,6 @@ IdIndex MeshBuilder::index_nodes() {
 IdIndex MeshBuilder::link_nodes() {
   IdIndex nodes = index_nodes();
   std::vector<Index>& corners = mesh_.elements.corners;
-  const auto id_in = [&](Index corner) { return corner < 0 ? large_ids_[~corner] : Id{corner}; };
   std::int64_t first_missing = std::ssize(corners);
 #pragma omp parallel for reduction(min : first_missing)
   for (std::int64_t k = 0; k < std::ssize(corners); ++k) {
@@ -169,6 +194,21 @@ void MeshBuilder::merge_repeated_elements() {
   }
 }
 
+void MeshBuilder::check_coordinates() const {
+  const auto is_far = [&](Index node) {
+    const Vec3 point = mesh_.points[node];
+    return std::max({std::abs(point.x), std::abs(point.y), std::abs(point.z)}) > limits::coordinate;
+  };
+  Index node = 0;
+  while (node < count(mesh_.points) && !is_far(node)) ++node;
+  if (node == count(mesh_.points)) return;
+  const auto used = std::ranges::find_if(mesh_.elements.corners, is_far);
+  if (used == mesh_.elements.corners.end()) return;
+  sources_->fail(node_places_[*used],
+                 fmt::format("node {} has a coordinate beyond the limit of {:g}. Correct it.",
+                             mesh_.node_ids[*used], limits::coordinate));
+}
+
 void MeshBuilder::check_shapes() const {
   const Index total = mesh_.elements.size();
   Index first_bad = total;
@@ -194,6 +234,7 @@ void MeshBuilder::check_shapes() const {
 Mesh MeshBuilder::finish(std::string_view advice) && {
   if (mesh_.dimension() == 0)
     sources_->fail(sources_->end(), fmt::format("the file has no elements. {}", advice));
+  check_coordinates();
   check_shapes();
   std::erase_if(mesh_.groups, [](const Group& group) { return group.elements.empty(); });
   return std::move(mesh_);

@@ -15,11 +15,22 @@ class MeshBuilder {
  public:
   explicit MeshBuilder(const Sources& sources) : sources_(&sources) {}
 
+  /// Throws InputError if that many in all are past a limit.
+  void check_size(std::int64_t nodes, std::int64_t elements, Place place) const {
+    if (nodes > limits::nodes) fail_on_size(nodes, limits::nodes, "nodes", place);
+    if (elements > limits::elements) fail_on_size(elements, limits::elements, "elements", place);
+  }
+  [[nodiscard]] std::int64_t node_count() const { return std::ssize(mesh_.points); }
+  [[nodiscard]] std::int64_t element_count() const { return mesh_.elements.size(); }
+
   void expect_nodes(Index more);
   void add_node(Id id, Vec3 point, Place place);
   void expect_elements(Index more);
   /// Returns the element's position.
   Index add_element(Kind kind, Id id, std::span<const Id> nodes, Place place);
+
+  /// Adds the nodes and elements of another, before either is linked.
+  void add_all(const MeshBuilder& other);
 
   /// The numbered group of that dimension, made if it is new. Valid until the next call.
   Group& group(int dimension, int number);
@@ -43,7 +54,11 @@ class MeshBuilder {
   Mesh finish(std::string_view advice) &&;
 
  private:
+  [[noreturn]] void fail_on_size(std::int64_t size, std::int64_t limit, std::string_view items,
+                                 Place place) const;
+  [[nodiscard]] Id id_in(Index corner) const { return corner < 0 ? large_ids_[~corner] : Id{corner}; }
   IdIndex index_nodes();
+  void check_coordinates() const;
   void check_shapes() const;
 
   const Sources* sources_;

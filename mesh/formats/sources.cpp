@@ -10,14 +10,18 @@
 
 #include "mesh/formats/text.hpp"
 #include "mesh/input_error.hpp"
+#include "mesh/whole_file.hpp"
 
 namespace wetout {
 namespace {
 
 std::string_view map_file(const std::filesystem::path& path) {
   std::error_code error;
+  if (std::filesystem::is_other(path, error))
+    throw InputError(path.string(), "a mesh cannot be read from a pipe or a device. Save it as a file.");
   const std::size_t size = std::filesystem::file_size(path, error);
   if (error) throw InputError(path.string(), "cannot be read: " + error.message() + ".");
+  check_file_size(path, static_cast<double>(size), limits::file_bytes, "a mesh");
   if (size == 0) return {};
   const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
   void* start = file < 0 ? MAP_FAILED : mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file, 0);
@@ -50,6 +54,17 @@ std::string_view Sources::open(const std::filesystem::path& path) {
   }
   files_.push_back({path, bytes, bytes.substr(bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0)});
   return files_.back().text;
+}
+
+std::string_view Sources::open_once(const std::filesystem::path& path,
+                                    const std::filesystem::path& identity) {
+  const auto known = included_.find(identity);
+  return known != included_.end() ? known->second : included_[identity] = open(path);
+}
+
+void Sources::fail_on_long_line(Place place) const {
+  fail(place, fmt::format("this line is over the limit of {} MB. The file is damaged, or is not a mesh.",
+                          limits::line_bytes / 1'000'000));
 }
 
 std::string Sources::describe(Place place) const {

@@ -4,8 +4,11 @@
 
 #include <algorithm>
 #include <cctype>
+#include <map>
+#include <set>
 #include <tuple>
 
+#include "mesh/formats/text.hpp"
 #include "mesh/input_error.hpp"
 #include "src/case/spelling.hpp"
 
@@ -44,12 +47,19 @@ bool answers_to(const Group& group, std::string_view own, std::string_view asked
          std::ranges::count(prefixes_of(group), asked.substr(0, start)) > 0;
 }
 
-std::vector<const Group*> groups_called(const Mesh& mesh, const std::string& name) {
+std::vector<const Group*> all_groups(const Mesh& mesh) {
+  std::vector<const Group*> all;
+  for (const Group& group : mesh.groups) all.push_back(&group);
+  return all;
+}
+
+std::vector<const Group*> groups_called(const std::vector<const Group*>& candidates,
+                                        const std::string& name) {
   std::array<std::vector<const Group*>, 3> by_precedence;
-  for (const Group& group : mesh.groups) {
-    const auto own = names_of(group);
+  for (const Group* group : candidates) {
+    const auto own = names_of(*group);
     for (std::size_t k = 0; k < own.size(); ++k) {
-      if (answers_to(group, own[k], name)) by_precedence[k].push_back(&group);
+      if (answers_to(*group, own[k], name)) by_precedence[k].push_back(group);
     }
   }
   for (const auto& found : by_precedence) {
@@ -60,14 +70,13 @@ std::vector<const Group*> groups_called(const Mesh& mesh, const std::string& nam
 
 std::vector<Pieces> gather_pieces(const std::vector<const Group*>& groups) {
   std::vector<Pieces> sets;
+  std::map<std::tuple<Origin, std::string_view, int>, std::size_t> positions;
   for (const Group* group : groups) {
-    const auto set = std::ranges::find_if(sets, [&](const Pieces& pieces) {
-      const Group& other = *pieces.front();
-      // Gmsh numbers each dimension's groups apart, so its namesakes are strangers.
-      return group->origin != Origin::physical && std::tie(group->origin, group->name, group->number) ==
-                                                      std::tie(other.origin, other.name, other.number);
-    });
-    (set == sets.end() ? sets.emplace_back() : *set).push_back(group);
+    const auto [known, is_new] =
+        positions.try_emplace({group->origin, group->name, group->number}, sets.size());
+    // Gmsh numbers each dimension's groups apart, so its namesakes are strangers.
+    (is_new || group->origin == Origin::physical ? sets.emplace_back() : sets[known->second])
+        .push_back(group);
   }
   return sets;
 }
@@ -97,8 +106,9 @@ bool cover_same_nodes(const Mesh& mesh, const std::vector<Pieces>& sets) {
 }
 
 /// The sets that `name` may mean: just one, unless it is unknown or ambiguous.
-std::vector<Pieces> meanings(const Mesh& mesh, const std::string& name, int lowest = 0, int highest = 3) {
-  std::vector<const Group*> found = groups_called(mesh, name);
+std::vector<Pieces> meanings(const Mesh& mesh, const std::vector<const Group*>& candidates,
+                             const std::string& name, int lowest = 0, int highest = 3) {
+  std::vector<const Group*> found = groups_called(candidates, name);
   const auto outside = [&](const Group* group) {
     return group->dimension < lowest || group->dimension > highest;
   };
@@ -110,7 +120,8 @@ std::vector<Pieces> meanings(const Mesh& mesh, const std::string& name, int lowe
   })};
 }
 
-std::string shortest_name(const Mesh& mesh, const Pieces& set, int lowest = 0, int highest = 3) {
+template <class MeaningsOf>
+std::string shortest_name(const Pieces& set, MeaningsOf meanings_of) {
   const auto alike = [](const Group* a, const Group* b) {
     return std::tie(a->origin, a->name, a->number, a->dimension) ==
            std::tie(b->origin, b->name, b->number, b->dimension);
@@ -119,7 +130,7 @@ std::string shortest_name(const Mesh& mesh, const Pieces& set, int lowest = 0, i
   for (const std::string& own : {in_part, full, number}) {
     if (own.empty()) continue;
     for (const std::string& prefix : prefixes_of(*set.front())) {
-      const std::vector<Pieces> meant = meanings(mesh, prefix + own, lowest, highest);
+      const std::vector<Pieces>& meant = meanings_of(prefix + own);
       if (meant.size() == 1 && std::ranges::equal(meant.front(), set, alike)) return prefix + own;
     }
   }
@@ -132,8 +143,9 @@ std::string known_groups(const Mesh& mesh, const std::string& name) {
            "\"Save all elements\" off.";
   }
   std::vector<std::string> labels;
+  std::set<std::string> seen;
   for (const Group& group : mesh.groups) {
-    if (std::ranges::count(labels, group.label()) == 0) labels.push_back(group.label());
+    if (seen.insert(group.label()).second) labels.push_back(group.label());
   }
   return "Its groups are: " + list_of(labels) + "." + did_you_mean(name, labels);
 }
@@ -143,20 +155,47 @@ std::string known_groups(const Mesh& mesh, const std::string& name) {
 std::vector<Index> find_elements(const Mesh& mesh, const std::string& mesh_name, const std::string& name,
                                  const std::string& user, const std::string& place, int lowest_dimension,
                                  int highest_dimension) {
-  const std::vector<Pieces> sets = meanings(mesh, name, lowest_dimension, highest_dimension);
+  const auto meanings_of = [&, all = all_groups(mesh)](const std::string& asked) {
+    return meanings(mesh, all, asked, lowest_dimension, highest_dimension);
+  };
+  const std::vector<Pieces> sets = meanings_of(name);
   if (sets.size() == 1) return elements_of(sets.front());
   if (sets.empty()) {
     throw InputError(place, fmt::format("{} is on \"{}\", which {} does not have.\n  {}", user, name,
                                         mesh_name, known_groups(mesh, name)));
   }
-  std::vector<std::string> choices;
-  for (const Pieces& set : sets) {
-    choices.push_back('"' + shortest_name(mesh, set, lowest_dimension, highest_dimension) + '"');
-  }
+  std::vector<std::string> choices(sets.size());
+  for (std::size_t k = 0; k < std::min(sets.size(), most_listed_choices); ++k)
+    choices[k] = '"' + shortest_name(sets[k], meanings_of) + '"';
   throw InputError(place, fmt::format("{} is on \"{}\", and {} has {} groups called that.\n  Say which: {}.",
                                       user, name, mesh_name, sets.size(), list_of(choices)));
 }
 
-std::string name_in_case(const Mesh& mesh, const Group& group) { return shortest_name(mesh, {&group}); }
+std::string name_in_case(const Mesh& mesh, const Group& group) {
+  return shortest_name({&group},
+                       [&](const std::string& name) { return meanings(mesh, all_groups(mesh), name); });
+}
+
+std::vector<std::string> names_in_case(const Mesh& mesh) {
+  // Whatever a group answers to ends, after its last colon, as one of its own names does.
+  const auto ending = [](std::string_view name) { return in_capitals(name.substr(name.rfind(':') + 1)); };
+  std::map<std::string, std::vector<const Group*>> by_ending;
+  for (const Group& group : mesh.groups) {
+    for (const std::string& own : names_of(group)) {
+      if (own.empty()) continue;
+      std::vector<const Group*>& alike = by_ending[ending(own)];
+      if (alike.empty() || alike.back() != &group) alike.push_back(&group);
+    }
+  }
+  std::map<std::string, std::vector<Pieces>> known;
+  const auto meanings_of = [&](const std::string& name) -> const std::vector<Pieces>& {
+    const auto [entry, is_new] = known.try_emplace(name);
+    if (is_new) entry->second = meanings(mesh, by_ending[ending(name)], name);
+    return entry->second;
+  };
+  std::vector<std::string> names;
+  for (const Group& group : mesh.groups) names.push_back(shortest_name({&group}, meanings_of));
+  return names;
+}
 
 }  // namespace wetout

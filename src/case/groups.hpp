@@ -17,5 +17,7 @@ std::vector<Index> find_elements(const Mesh& mesh, const std::string& mesh_name,
 
 /// The shortest name by which a case can mean just this group. A number serves only where no name does.
 std::string name_in_case(const Mesh& mesh, const Group& group);
+/// The same for each group, in a time that follows their number and not its square.
+std::vector<std::string> names_in_case(const Mesh& mesh);
 
 }  // namespace wetout

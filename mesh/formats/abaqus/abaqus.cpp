@@ -28,7 +28,6 @@ class Reader {
                       "copy or export it again.",
                       open_blocks_.back().name(), sources().describe(open_blocks_.back().place())));
     }
-    parts_.clear();
     instances_.push_back(std::move(outermost_));
     return assemble(std::move(instances_), sources());
   }
@@ -76,7 +75,7 @@ class Reader {
     scope_ = &part->second;
   }
 
-  /// An instance starts as a copy of its part, and may add a mesh and sets of its own.
+  /// An instance may add a mesh and sets to those of its part.
   void start_instance(const Keyword& keyword) {
     if (keyword.has("INSTANCE") || keyword.has("LIBRARY"))
       refuse(keyword, "an *INSTANCE from an earlier analysis");
@@ -90,9 +89,8 @@ class Reader {
     if (!instance_names_.insert(in_capitals(keyword.required("NAME"))).second) {
       sources().fail(keyword.place(), "another instance has this name. Rename one of them.");
     }
-    scope_ = &instances_.emplace_back(part->second);
-    scope_->instance = keyword.value("NAME");
-    scope_->node_frame.reset();
+    scope_ = &instances_.emplace_back(Scope{keyword.value("NAME"), MeshBuilder(sources())});
+    scope_->part = &part->second;
     read_placement(data_, *scope_);
   }
 

@@ -1,5 +1,7 @@
 #include "mesh/formats/abaqus/assembly.hpp"
 
+#include <fmt/format.h>
+
 #include "mesh/formats/abaqus/sets.hpp"
 
 namespace wetout::abaqus {
@@ -20,13 +22,45 @@ void make_unique(std::span<Id> ids, std::vector<Index> starts) {
   }
 }
 
+/// A short file can give a large part any number of instances, so count before copying.
+void check_sizes(const std::vector<Scope>& scopes, const Sources& sources) {
+  std::int64_t nodes = 0;
+  std::int64_t elements = 0;
+  std::int64_t sets = 0;
+  for (const Scope& scope : scopes) {
+    for (const Scope* source : {&scope, scope.part}) {
+      if (source == nullptr) continue;
+      nodes += source->builder.node_count();
+      elements += source->builder.element_count();
+      sets += std::ssize(source->definitions);
+    }
+    scope.builder.check_size(nodes, elements, scope.instance.data());
+    if (sets > limits::sets) {
+      sources.fail(
+          scope.instance.data(),
+          fmt::format("this brings the mesh to {} sets and surfaces, and the limit is {}. Export only "
+                      "those that the case names.",
+                      sets, limits::sets));
+    }
+  }
+}
+
+void copy_part(Scope& instance) {
+  const MeshBuilder own = std::exchange(instance.builder, instance.part->builder);
+  instance.builder.add_all(own);
+  instance.is_plane.insert(instance.is_plane.begin(), instance.part->is_plane.begin(),
+                           instance.part->is_plane.end());
+}
+
 }  // namespace
 
 Mesh assemble(std::vector<Scope> scopes, const Sources& sources) {
+  check_sizes(scopes, sources);
   MeshBuilder whole(sources);
   std::vector<Index> node_starts;
   std::vector<Index> element_starts;
   for (Scope& scope : scopes) {
+    if (scope.part != nullptr) copy_part(scope);
     if (scope.placement) {
       for (Vec3& point : scope.builder.points()) point = scope.placement->to_global(point);
     }

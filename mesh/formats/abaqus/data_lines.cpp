@@ -3,6 +3,26 @@
 #include <utility>
 
 namespace wetout::abaqus {
+namespace {
+
+/// Finds the lines that are just "*INCLUDE, INPUT=name".
+std::vector<Includes::Inclusion> skim_includes(const Sources& sources, std::string_view text) {
+  std::vector<Includes::Inclusion> found;
+  while (!text.empty()) {
+    std::string_view line = trimmed(sources.take_line(text));
+    const Place place = line.data();
+    if (line.ends_with(',') || !is_word(take_until(line, ','), "*INCLUDE") ||
+        !is_word(take_until(line, '='), "INPUT"))
+      continue;
+    const std::string_view name = take_field(line);
+    if (line.empty() && !name.empty()) found.push_back({std::string(name), place});
+  }
+  return found;
+}
+
+}  // namespace
+
+DataLines::DataLines(const std::filesystem::path& path) : lines_(path, hint_for, skim_includes) {}
 
 std::string_view DataLines::next() {
   while (!waiting_) {

@@ -6,7 +6,7 @@ namespace wetout::abaqus {
 /// Splits a file into keywords and their data lines, across includes and comments.
 class DataLines {
  public:
-  explicit DataLines(const std::filesystem::path& path) : lines_(path, hint_for) {}
+  explicit DataLines(const std::filesystem::path& path);
 
   [[nodiscard]] const LineReader& file() const { return lines_; }
 

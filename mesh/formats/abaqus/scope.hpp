@@ -33,8 +33,15 @@ struct Scope {
   MeshBuilder builder;
   std::vector<bool> is_plane{};  ///< for each element
   std::vector<Definition> definitions{};
+  const Scope* part = nullptr;        ///< of an instance. Its mesh and sets come before the instance's own.
   std::optional<Frame> node_frame{};  ///< from *SYSTEM
   std::optional<Frame> placement{};   ///< of an instance
+
+  template <class Visit>
+  void for_each_definition(Visit visit) const {
+    if (part != nullptr) std::ranges::for_each(part->definitions, visit);
+    std::ranges::for_each(definitions, visit);
+  }
 
   // Once the scopes are joined in one mesh:
   IdIndex nodes{}, elements{};

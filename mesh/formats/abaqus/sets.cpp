@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "mesh/formats/abaqus/faces.hpp"
+#include "mesh/formats/member_count.hpp"
 #include "mesh/formats/text.hpp"
 
 namespace wetout::abaqus {
@@ -18,6 +19,7 @@ struct Collection {
   const Definition* first;
   std::vector<Index> members{};  ///< nodes or whole elements
   std::vector<Face> faces{};
+  std::int64_t most_members = 0;  ///< known before those are
 };
 
 std::vector<bool> plane_flags(const std::vector<Scope>& scopes) {
@@ -33,11 +35,7 @@ std::string key_of(std::string_view name) {
 }
 
 template <class T>
-void combine(std::vector<T>& ours, std::vector<T> theirs, std::string_view operation) {
-  if (is_word(operation, "UNION")) {
-    ours.insert(ours.end(), theirs.begin(), theirs.end());
-    return make_ascending(ours);
-  }
+void intersect_or_subtract(std::vector<T>& ours, std::vector<T> theirs, std::string_view operation) {
   make_ascending(theirs);
   const bool keeps_shared = is_word(operation, "INTERSECTION");
   std::erase_if(ours,
@@ -47,18 +45,48 @@ void combine(std::vector<T>& ours, std::vector<T> theirs, std::string_view opera
 class SetFinder {
  public:
   SetFinder(Mesh& mesh, const std::vector<Scope>& scopes, const Sources& sources)
-      : mesh_(mesh), sources_(sources), labels_(mesh.elements, plane_flags(scopes)) {
+      : mesh_(mesh),
+        sources_(sources),
+        labels_(mesh.elements, plane_flags(scopes)),
+        listed_(sources, mesh_size()) {
     for (const Scope& scope : scopes) instances_[key_of(scope.instance)] = &scope;
   }
 
-  /// A set takes in others as they stand at that line, so the order is the file's.
-  void define(const Scope& scope, const Definition& definition) {
+  /// Checks the names in a definition, and counts what it lists. Call it for all before `define`.
+  void declare(const Scope& scope, const Definition& definition) {
+    for (const std::string_view name :
+         {scope.instance, definition.name, definition.instance, definition.nodes_of_set})
+      check_length(name);
     Collection*& known = by_name_[{&scope, definition.origin, key_of(definition.name)}];
     if (known == nullptr) known = &collections_.emplace_back(Collection{&scope, &definition});
     Collection& collection = *known;
     if (collection.first->of_nodes != definition.of_nodes) {
       sources_.fail(definition.name.data(), "a surface of another type has this name. Rename one of them.");
     }
+    const auto list = [&](std::int64_t members) {
+      listed_.add(std::max<std::int64_t>(members, 1), definition.name.data());
+      collection.most_members = std::min(collection.most_members + members, mesh_size());
+    };
+    const Scope& source = definition.instance.empty() ? scope : instance_called(definition.instance);
+    list(std::max(definition.ids.range_count(),
+                  definition.ids.most_in(definition.of_nodes ? source.nodes : source.elements)));
+    if (!definition.nodes_of_set.empty())
+      list(max_corners * most_members_of(source, false, definition.nodes_of_set));
+    for (const Reference& reference : definition.references) {
+      check_length(reference.name);
+      if (definition.combine.empty()) {
+        list(most_members_of(source, definition.of_nodes, reference.name));
+      } else {
+        if (!is_word(definition.combine, "UNION"))
+          listed_.add(collection.most_members, definition.name.data());
+        list(find(source, Origin::surface, reference.name).most_members);
+      }
+    }
+  }
+
+  /// A set takes in others as they stand at that line, so the order is the file's.
+  void define(const Scope& scope, const Definition& definition) {
+    Collection& collection = *by_name_.at({&scope, definition.origin, key_of(definition.name)});
     const Scope& source = definition.instance.empty() ? scope : instance_called(definition.instance);
     if (!definition.combine.empty()) return combine_surfaces(collection, source, definition);
     add(collection, positions(source, definition.of_nodes, definition.ids));
@@ -103,6 +131,14 @@ class SetFinder {
   }
 
  private:
+  [[nodiscard]] std::int64_t mesh_size() const { return std::ssize(mesh_.points) + mesh_.elements.size(); }
+
+  void check_length(std::string_view name) const {
+    if (name.size() <= limits::name_bytes) return;
+    sources_.fail(name.data(), fmt::format("this name is over the limit of {} characters. Shorten it.",
+                                           limits::name_bytes));
+  }
+
   /// HyperMesh often writes a component as an element set too.
   [[nodiscard]] bool repeats_a_set(const Collection& collection) const {
     if (collection.first->origin != Origin::component) return false;
@@ -113,8 +149,7 @@ class SetFinder {
   void add(Collection& collection, std::span<const Index> more) const {
     collection.members.insert(collection.members.end(), more.begin(), more.end());
     // Sets that list each other over and over must not pile up.
-    if (collection.members.size() / 2 > mesh_.points.size() + mesh_.elements.size())
-      make_ascending(collection.members);
+    if (std::ssize(collection.members) / 2 > mesh_size()) make_ascending(collection.members);
   }
 
   void add_faces(Collection& collection, const std::vector<Index>& elements, const Reference& reference) {
@@ -125,6 +160,10 @@ class SetFinder {
                     fmt::format("element {} is a {}, which has no face \"{}\". Correct the label.",
                                 mesh_.elements.ids[e], traits(mesh_.elements.kinds[e]).name, excerpt(label)));
     }
+    thin_faces(collection);
+  }
+
+  void thin_faces(Collection& collection) const {
     if (collection.faces.size() / (2 * max_corners) > mesh_.elements.kinds.size())
       make_ascending(collection.faces);
   }
@@ -133,8 +172,14 @@ class SetFinder {
     std::string_view operation = "UNION";
     for (const Reference& reference : definition.references) {
       const Collection& other = find(scope, Origin::surface, reference.name);
-      combine(collection.members, other.members, operation);
-      combine(collection.faces, other.faces, operation);
+      if (!is_word(operation, "UNION")) {
+        intersect_or_subtract(collection.members, other.members, operation);
+        intersect_or_subtract(collection.faces, other.faces, operation);
+      } else if (&other != &collection) {
+        add(collection, other.members);
+        collection.faces.insert(collection.faces.end(), other.faces.begin(), other.faces.end());
+        thin_faces(collection);
+      }
       operation = definition.combine;
     }
   }
@@ -173,6 +218,12 @@ class SetFinder {
                               kind, excerpt(name)));
   }
 
+  [[nodiscard]] std::int64_t most_members_of(const Scope& scope, bool of_nodes, std::string_view name) const {
+    if (name.empty()) return mesh_.elements.size();
+    if (parse_whole(split(scope, name).second)) return 1;
+    return find(scope, of_nodes ? Origin::node_set : Origin::element_set, name).most_members;
+  }
+
   std::vector<Index> members_of(const Scope& scope, bool of_nodes, std::string_view name) const {
     if (name.empty()) {  // a surface of the whole model
       std::vector<Index> all(mesh_.elements.size());
@@ -190,20 +241,39 @@ class SetFinder {
   Mesh& mesh_;
   const Sources& sources_;
   FaceLabels labels_;
+  MemberCount listed_;
   std::map<std::string, const Scope*> instances_;
   std::deque<Collection> collections_;
   std::map<std::tuple<const Scope*, Origin, std::string>, Collection*> by_name_;
 };
 
+/// Each of a part's lines counts for one member at least in each instance, and that is quick to add up.
+void check_parts_lines(const Mesh& mesh, const std::vector<Scope>& scopes, const Sources& sources) {
+  MemberCount listed(sources, std::ssize(mesh.points) + mesh.elements.size());
+  std::map<const Scope*, std::int64_t> lines;
+  for (const Scope& scope : scopes) {
+    if (scope.part == nullptr) continue;
+    const auto [entry, is_new] = lines.try_emplace(scope.part);
+    if (is_new) {
+      for (const Definition& definition : scope.part->definitions)
+        entry->second += definition.ids.range_count() + std::ssize(definition.references);
+    }
+    listed.add(entry->second, scope.instance.data());
+  }
+}
+
 }  // namespace
 
 void add_groups(Mesh& mesh, const std::vector<Scope>& scopes, const Sources& sources) {
+  check_parts_lines(mesh, scopes, sources);
   SetFinder finder(mesh, scopes, sources);
-  // A surface may stand before the sets that it is made of.
-  for (const bool surfaces : {false, true}) {
-    for (const Scope& scope : scopes) {
-      for (const Definition& definition : scope.definitions) {
-        if ((definition.origin == Origin::surface) == surfaces) finder.define(scope, definition);
+  for (const auto step : {&SetFinder::declare, &SetFinder::define}) {
+    // A surface may stand before the sets that it is made of.
+    for (const bool surfaces : {false, true}) {
+      for (const Scope& scope : scopes) {
+        scope.for_each_definition([&](const Definition& definition) {
+          if ((definition.origin == Origin::surface) == surfaces) (finder.*step)(scope, definition);
+        });
       }
     }
   }

@@ -4,6 +4,7 @@
 
 #include "mesh/formats/nastran/card_types.hpp"
 #include "mesh/formats/text.hpp"
+#include "mesh/limits.hpp"
 
 namespace wetout::nastran {
 namespace {
@@ -30,7 +31,7 @@ bool skip(std::string_view& text, std::string_view capitals) {
 void Comments::read(std::string_view line) {
   if (moving_ != nullptr && read_moved(line)) return;
   moving_ = nullptr;
-  line = trimmed(line);
+  line = trimmed(line).substr(0, limits::name_bytes);  // a name may be copied for each of many sets
   if (skip(line, "HM")) {
     read_hypermesh(line);
   } else if (skip(line, "ANSA_NAME_COMMENT;")) {
@@ -63,12 +64,14 @@ bool Comments::read_moved(std::string_view line) {
 }
 
 void Comments::read_hypermesh(std::string_view line) {
+  const char* const place = line.data();
   const std::string keyword = in_capitals(take_while(line, is_letter));
   const std::string entity = in_capitals(take_while(line, is_letter));
   const int number = take_number(line);
   if (number == 0) return;
   if (keyword == "MOVE") {
     moving_ = &components[number].moved;
+    components[number].place = place;
     after_thru_ = false;
   } else if (keyword == "SET") {
     const int type = take_number(line);

@@ -16,6 +16,7 @@ struct Comments {
     std::string name;
     int property = 0;  ///< whose elements it holds, unless they are moved to another
     IdList moved;
+    const char* place = nullptr;  ///< of its last $HMMOVE
   };
   struct SetTitle {
     std::string name;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "mesh/formats/group_maker.hpp"
+#include "mesh/formats/member_count.hpp"
 
 namespace wetout::nastran {
 namespace {
@@ -28,6 +29,26 @@ class GroupFinder {
         if (!grouping.defined_properties.contains(property)) continue;
       }
       if (property != 0) by_property_[property].push_back(e);
+    }
+    for (const auto& property : by_property_) property_numbers_.push_back(property.first);
+    properties_ = IdIndex(property_numbers_);
+  }
+
+  void check_members(const Sources& sources) {
+    MemberCount listed(sources, std::int64_t{nodes_.size()} + elements_.size());
+    for (const auto& component : grouping_.comments.components)
+      listed.add(component.second.moved.most_in(elements_), component.second.place);
+    for (const Set& set : grouping_.sets) {
+      const Members members = members_of(set);
+      if (members == Members::nodes || members == Members::unstated)
+        listed.add(set.ids.most_in(nodes_), set.place);
+      if (members == Members::elements || members == Members::unstated)
+        listed.add(set.ids.most_in(elements_), set.place);
+      if (members == Members::properties) listed.add(set.ids.most_in(properties_), set.place);
+    }
+    for (const Set& set : grouping_.sets) {
+      if (members_of(set) != Members::properties) continue;
+      for (const Index k : set.ids.positions_in(properties_)) listed.add(count(elements_with(k)), set.place);
     }
   }
 
@@ -67,17 +88,27 @@ class GroupFinder {
     std::map<int, int> seen;
     for (const Set& set : grouping_.sets) ++definitions[set.number];
     for (const Set& set : grouping_.sets) {
-      auto [name, members] = value_or_default(grouping_.comments.set_titles, set.number);
+      std::string name = value_or_default(grouping_.comments.set_titles, set.number).name;
       // Subcases and the bulk data may each use a number for a set of their own.
       if (definitions[set.number] > 1) {
         name = fmt::format("{} #{}", name.empty() ? fmt::format("set {}", set.number) : name,
                            ++seen[set.number]);
       }
-      add_set(set, name, set.members == Members::unstated ? members : set.members);
+      add_set(set, name, members_of(set));
     }
   }
 
  private:
+  [[nodiscard]] Members members_of(const Set& set) const {
+    if (set.members != Members::unstated) return set.members;
+    return value_or_default(grouping_.comments.set_titles, set.number).members;
+  }
+
+  /// @param property  its position among the properties
+  const std::vector<Index>& elements_with(Index property) {
+    return by_property_[static_cast<int>(property_numbers_[property])];
+  }
+
   void add_set(const Set& set, const std::string& name, Members members) {
     std::vector<Index> nodes;
     std::vector<Index> elements;
@@ -96,12 +127,9 @@ class GroupFinder {
   }
 
   std::vector<Index> elements_with_properties(const IdList& properties) {
-    std::vector<Id> numbers;
-    for (const auto& property : by_property_) numbers.push_back(property.first);
     std::vector<Index> elements;
-    for (const Index k : properties.positions_in(IdIndex(numbers))) {
-      std::ranges::copy(by_property_[static_cast<int>(numbers[k])], std::back_inserter(elements));
-    }
+    for (const Index k : properties.positions_in(properties_))
+      std::ranges::copy(elements_with(k), std::back_inserter(elements));
     return elements;
   }
 
@@ -111,12 +139,16 @@ class GroupFinder {
   IdIndex links_;
   GroupMaker groups_;
   std::map<int, std::vector<Index>> by_property_;
+  std::vector<Id> property_numbers_;
+  IdIndex properties_;
 };
 
 }  // namespace
 
-void add_groups(Mesh& mesh, const Grouping& grouping, const IdIndex& nodes, const IdIndex& elements) {
+void add_groups(Mesh& mesh, const Grouping& grouping, const IdIndex& nodes, const IdIndex& elements,
+                const Sources& sources) {
   GroupFinder finder(mesh, grouping, nodes, elements);
+  finder.check_members(sources);
   finder.add_properties();
   finder.add_components();
   finder.add_sets();

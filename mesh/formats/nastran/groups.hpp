@@ -19,6 +19,7 @@ struct Grouping {
 };
 
 /// Adds the properties, components and sets to the mesh.
-void add_groups(Mesh& mesh, const Grouping& grouping, const IdIndex& nodes, const IdIndex& elements);
+void add_groups(Mesh& mesh, const Grouping& grouping, const IdIndex& nodes, const IdIndex& elements,
+                const Sources& sources);
 
 }  // namespace wetout::nastran

@@ -22,10 +22,27 @@ std::string_view hint_for(std::string_view field) {
 
 bool is_in_name(char c) { return is_letter(c) || is_digit(c) || c == '_'; }
 
+/// Misses those whose names span lines.
+std::vector<Includes::Inclusion> skim_includes(const Sources& sources, std::string_view text) {
+  std::vector<Includes::Inclusion> found;
+  while (!text.empty()) {
+    std::string_view line = trimmed(sources.take_line(text));
+    const std::string_view word = take_while(line, is_in_name);
+    if (is_word(word, "ENDDATA")) break;
+    if (!is_word(word, "INCLUDE")) continue;
+    line = trimmed(line);
+    const char end = line.starts_with('\'') || line.starts_with('"') ? line.front() : '$';
+    if (end != '$') line.remove_prefix(1);
+    if (end == '$' || line.find(end) != std::string_view::npos)
+      found.push_back({std::string(take_until(line, end)), word.data()});
+  }
+  return found;
+}
+
 class Reader {
  public:
   explicit Reader(const std::filesystem::path& path)
-      : lines_(path, hint_for), builder_(lines_.sources()), systems_(lines_, builder_) {}
+      : lines_(path, hint_for, skim_includes), builder_(lines_.sources()), systems_(lines_, builder_) {}
 
   Mesh read() && {
     for (std::string_view line = lines_.next(); !line.empty(); line = lines_.next()) read_line(line);
@@ -41,7 +58,7 @@ class Reader {
     const IdIndex elements = builder_.index_elements();
     Mesh mesh = std::move(builder_).finish(
         "It was read as Nastran bulk data, which has cards such as GRID and CQUAD4.");
-    add_groups(mesh, grouping_, nodes, elements);
+    add_groups(mesh, grouping_, nodes, elements, lines_.sources());
     return mesh;
   }
 
@@ -206,7 +223,7 @@ class Reader {
 
   void read_property() {
     const auto number = parse_whole(card_[0]);
-    if (!number) return;
+    if (!number || *number > std::numeric_limits<int>::max()) return;  // no element can have it
     grouping_.defined_properties.insert(static_cast<int>(*number));
     if (!heading_.empty()) grouping_.comments.property_names[static_cast<int>(*number)] = heading_;
   }

@@ -99,6 +99,7 @@ bool list_goes_on(LineReader& lines) {
 }  // namespace
 
 std::optional<Set> read_case_control_set(std::string_view line, LineReader& lines) {
+  const Place place = line.data();
   const auto number = parse_whole(take_until(line, '='));
   std::vector<std::string_view> words;
   for (line = without_comment(line);; line = without_comment(lines.next())) {
@@ -110,7 +111,7 @@ std::optional<Set> read_case_control_set(std::string_view line, LineReader& line
     if (!unfinished || !list_goes_on(lines)) break;
   }
   if (!number || *number > std::numeric_limits<int>::max()) return std::nullopt;
-  Set set{static_cast<int>(*number)};
+  Set set{place, static_cast<int>(*number)};
   if (!ListParser(words).read(set.ids)) return std::nullopt;
   return set;
 }
@@ -129,7 +130,7 @@ std::optional<Set> read_bulk_set(std::string_view name, const Card& card, const 
   }
   // OptiStruct may also label a set, or choose properties by their type.
   if (members == Members::other || (name == "SET" && !parse_whole(card[0]))) return std::nullopt;
-  Set set{lines.id(card[0], "a set's number"), members};
+  Set set{card.place(), lines.id(card[0], "a set's number"), members};
   if (card.marker().size() > 1 && card.marker().front() == '+') {
     lines.fail(card.place(), fmt::format("{} {} lacks its continuation {}, which must follow it.", name,
                                          set.number, excerpt(card.marker())));

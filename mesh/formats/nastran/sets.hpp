@@ -8,6 +8,7 @@
 namespace wetout::nastran {
 
 struct Set {
+  Place place;
   int number = 0;
   Members members = Members::unstated;
   IdList ids{};

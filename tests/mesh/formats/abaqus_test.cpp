@@ -65,6 +65,21 @@ TEST(Abaqus, InstancesThatShareNoNumbersKeepThem) {
   EXPECT_EQ(mesh.elements.ids[2], 7);
 }
 
+TEST(Abaqus, AnInstanceMayAddToItsPartsMeshAndSets) {
+  const Mesh mesh = read_deck("a.inp", "*Part, name=P\n" + plate + R"(*End Part
+*Instance, name=I, part=P
+*Node
+7, 3., 0.
+*Element, type=CPS3, elset=Skin
+3, 3, 7, 6
+*Surface, name=Side
+3, S1
+*End Instance
+)");
+  EXPECT_EQ(elements_in(mesh, "Skin"), (Ids{1, 2, 3}));
+  EXPECT_EQ(nodes_in(mesh, "Side"), (Ids{3, 7}));
+}
+
 TEST(Abaqus, AnAssemblyCutShortAnywhereIsRefused) {
   for (std::size_t size = 0; size + 1 < assembly.size(); ++size) {
     EXPECT_THAT(refusal("a.inp", assembly.substr(0, size)), HasSubstr("a.inp")) << size;

@@ -54,6 +54,7 @@ std::vector<Id> nodes_in(const Mesh& mesh, const std::string& name) {
 std::vector<std::string> labels_of(const Mesh& mesh) {
   std::vector<std::string> labels;
   for (const Group& group : mesh.groups) labels.push_back(name_in_case(mesh, group));
+  EXPECT_EQ(names_in_case(mesh), labels);
   return labels;
 }
 

@@ -160,6 +160,19 @@ TEST(Gmsh, AnElementWrittenForTwoGroupsIsOne) {
   EXPECT_EQ(mesh.groups[1].elements, (std::vector{0, 1}));
 }
 
+TEST(Gmsh, AnEntityThatIsInAGroupBothWaysRoundIsInItOnce) {
+  const Mesh mesh = read_text(
+      "$MeshFormat\n4.1 0 8\n$EndMeshFormat\n$Entities\n0 1 0 0\n1 0 0 0 1 0 0 2 7 -7 0\n$EndEntities\n"
+      "$Nodes\n1 2 1 2\n1 1 0 2\n1\n2\n0 0 0\n1 0 0\n$EndNodes\n$Elements\n1 1 1 1\n1 1 1 1\n1 1 "
+      "2\n$EndElements");
+  ASSERT_EQ(mesh.groups.size(), 1U);
+  EXPECT_EQ(mesh.groups[0].elements, std::vector{0});
+}
+
+TEST(Gmsh, ANodeThatNoElementUsesMayLieAnywhere) {
+  EXPECT_EQ(read_text(changed(two_triangles, "$Nodes\n4\n", "$Nodes\n5\n9 1e30 0 0\n")).bounds().high.x, 1);
+}
+
 TEST(Gmsh, AFaultIsNamedWithItsLine) {
   const std::vector<std::array<std::string, 3>> faults{
       {"2.2 0 8", "4 0 8", ":2: this is Gmsh's format 4"},
@@ -171,6 +184,9 @@ TEST(Gmsh, AFaultIsNamedWithItsLine) {
       {"1 3 4", "1 3 5", ":14: element 2 uses node 5"},
       {"1 3 4", "1 3 4 2", ":14: this line of $Elements has too many values"},
       {"2 2 2 7", "2 34 2 7", ":14: element type 34 is not supported"},
+      {"2 2 2 7", "2 2 2 4294967303", ":14: the number 4294967303 is beyond"},
+      {"2 2 2 7", "-1 2 2 7", ":14: an element has the number -1"},
+      {"3 1 1 0", "3 1 1e150 0", ":8: node 3 has a coordinate beyond the limit"},
       {"$Nodes\n4", "$Nodes\n4000000000000", ":5: the header declares 4000000000000 nodes"},
       {"$Elements\n2", "$Elements\n1", ":14: expected $EndElements"}};
   for (const auto& fault : faults) {

@@ -1,7 +1,7 @@
 #include <random>
 
 #include "decks.hpp"
-#include "mesh/formats/id_index.hpp"
+#include "mesh/formats/id_list.hpp"
 #include "mesh/input_error.hpp"
 #include "src/case/groups.hpp"
 
@@ -38,6 +38,21 @@ TEST(GroupNames, NamesakesOnTheSameCornersMeanTheElements) {
   const Mesh mesh = strip("SET3,1,GRID,1,2,3,5\n");
   EXPECT_EQ(elements_in(mesh, "1"), Ids{1});
   EXPECT_THAT(labels_of(mesh), ElementsAre("1", "line:2", "surface:2", "set:1"));
+}
+
+TEST(IdList, KnowsBeforehandAboutHowManyItLists) {
+  const IdIndex index(Ids{2, 3, 4, 5, 6, 9, 10, 11, 40});
+  const auto expect = [&](Id first, Id last, Id step, const std::vector<Index>& positions, int most) {
+    IdList list;
+    list.add_range(first, last, step);
+    EXPECT_EQ(list.positions_in(index), positions);
+    EXPECT_EQ(list.most_in(index), most);
+  };
+  expect(5, 9, 1, {3, 4, 5}, 3);
+  expect(0, 12, 4, {2}, 4);
+  expect(10, 999'999'999'999, 2, {6, 8}, 3);
+  expect(12, 39, 1, {}, 0);
+  expect(41, 50, 1, {}, 0);
 }
 
 TEST(IdIndex, FindsNumbersHoweverTheyAreSpread) {

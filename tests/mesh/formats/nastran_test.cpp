@@ -144,6 +144,17 @@ TEST(Nastran, EndlessIncludesAreRefused) {
   EXPECT_THAT(refusal("a.bdf", "INCLUDE '10'", doubling), HasSubstr("included more than 1000 times"));
 }
 
+TEST(Nastran, LookingAheadForIncludesSeesOnlyThoseThatAreRead) {
+  const Files files{{"twice", "$ INCLUDE 'gone'\nENDDATA\nINCLUDE 'gone'\n"}, {"plate", plate}};
+  EXPECT_EQ(
+      read_deck("a.bdf", "INCLUDE twice\nINCLUDE twice $ again\nINCLUDE 'pl\nate'\n", files).elements.ids,
+      (Ids{1, 2}));
+}
+
+TEST(Nastran, APropertyWithTooHighANumberNamesNoOther) {
+  EXPECT_THAT(labels_of(read(plate + "$* Property: far\nPSHELL,4294967303\n")), ElementsAre("7", "8"));
+}
+
 TEST(Nastran, AFaultIsNamedWithItsLine) {
   const std::vector<std::array<std::string, 2>> faults{
       {"=,*1,=,*1.,==", ":9: Replication"},
