@@ -9,12 +9,11 @@
 #include "mesh/locality.hpp"
 #include "src/case/cut_mold.hpp"
 #include "src/case/laying.hpp"
+#include "src/case/model_size.hpp"
 #include "src/case/placing.hpp"
 
 namespace wetout {
 namespace {
-
-constexpr double most_cells_on_a_rank = 200e6;
 
 std::vector<Mark> mark_ports(const Laying& laying, std::span<const Index> carrying,
                              const std::vector<std::pair<Vec3, Vec3>>& snapped,
@@ -95,14 +94,7 @@ Model build_model(const Communicator& comm, const Case& input, WholeMold mold,
                   const std::function<Share(WholeMold&)>& cut) {
   const double cells =
       comm.value_of(0, mold.mesh.mesh.elements.size() * growth(mold, input.mesh.refine, false));
-  if (cells > most_cells_on_a_rank * comm.size()) {
-    throw InputError(
-        input.mesh.place,
-        fmt::format(
-            "refined and with its plies, this mesh would have {:.3g} elements, and the limit is 200 million "
-            "on each rank.\n  Refine it less, or start at least {:.0f} ranks.",
-            cells, std::ceil(cells / most_cells_on_a_rank)));
-  }
+  check_model_size(input, cells, comm.size());
   share_from_root(comm, mold);
   Share share = cut(mold);
   Model model;
@@ -138,7 +130,9 @@ Case load_case(const Communicator& comm, const std::filesystem::path& path,
     comm.broadcast(text);
     return text;
   };
-  return parse_case(read_on_root(path), path, overrides, read_on_root);
+  Case input = parse_case(read_on_root(path), path, overrides, read_on_root);
+  check_shape_size(input, comm.size());
+  return input;
 }
 
 WholeMold lay_case_on_mesh(const Case& input, Mesh mesh) {

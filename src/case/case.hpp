@@ -21,6 +21,7 @@ struct MeshSource {
   Unit unit{"m", 1};           ///< of the file's coordinates
   int refine = 0;              ///< how often to halve every edge
   std::string place{};
+  double known_elements = 0;  ///< once refined, of a built-in shape; a file's are not known until it is read
 };
 
 /// Where something lies. At most one of the groups, the box, `at` and the points is given.

@@ -5,10 +5,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <fstream>
 #include <optional>
 
 #include "mesh/input_error.hpp"
+#include "mesh/whole_file.hpp"
 
 namespace wetout {
 namespace {
@@ -16,6 +16,10 @@ namespace {
 constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 // A comma comes late, since it may be a decimal one, and blanks last, since they may pad any other.
 constexpr std::string_view separators = "\t;|, ";
+constexpr std::size_t longest_row = 100'000;
+constexpr int most_titles = 1000;
+/// Each cell of a heading meets several regular expressions.
+constexpr std::size_t most_headings = 100, most_headed_columns = 1000;
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool is_blank(char c) { return c == ' ' || c == '\t'; }
@@ -50,40 +54,33 @@ bool may_group_thousands(std::string_view number) {
          is_mark(number[number.size() - 4]) && std::ranges::count_if(number, is_digit) + 1 == count(number);
 }
 
-std::string read_text(const std::filesystem::path& path) {
-  std::error_code error;
-  const std::size_t size = std::filesystem::file_size(path, error);
-  if (error) throw InputError(path.string(), "cannot be read: " + error.message() + ".");
-  std::string text(size, '\0');
-  if (!std::ifstream(path, std::ios::binary).read(text.data(), std::ssize(text)))
-    throw InputError(path.string(), "cannot be read. Check its permissions.");
-  return text;
-}
-
 }  // namespace
 
-CsvFile::CsvFile(const std::filesystem::path& path) : name_(path.string()), text_(read_text(path)) {
-  if (text_.find('\0') != std::string::npos)
-    fail("this is UTF-16 or a workbook, not plain text. Save it as \"CSV UTF-8\".");
+CsvFile::CsvFile(const std::filesystem::path& path, double largest) : name_(path.string()) {
+  text_ = read_whole_file(path, largest, "such a table", [this](std::string_view block) {
+    if (block.find('\0') != std::string_view::npos)
+      fail("this is UTF-16 or a workbook, not plain text. Save it as \"CSV UTF-8\".");
+  });
   if (text_.starts_with(byte_order_mark)) text_.erase(0, byte_order_mark.size());
   text_ += '\n';  // so that every scan meets a line end
 }
 
-CsvFile::CsvFile(const std::filesystem::path& path, int numbers, std::string_view row) : CsvFile(path) {
+CsvFile::CsvFile(const std::filesystem::path& path, double largest, int numbers, std::string_view row)
+    : CsvFile(path, largest) {
   find_separator(numbers, row);
   read_headings();
 }
 
-CsvFile::CsvFile(const std::filesystem::path& path,
+CsvFile::CsvFile(const std::filesystem::path& path, double largest,
                  const std::function<bool(const CsvFile&, const Heading&)>& is_heading,
                  std::string_view advice)
-    : CsvFile(path) {
-  constexpr int most_titles = 100;
-  for (Place start; start.position < text_.size() && start.line <= most_titles; start = next_) {
+    : CsvFile(path, largest) {
+  for (Place start; start.position < text_.size() && start.line <= int{most_headings}; start = next_) {
     for (const char separator : separators) {
       separator_ = separator;
       next_ = start;
       split_row();
+      if (cells_.size() > most_headed_columns) continue;
       headings_ = {{line_, {cells_.begin(), cells_.end()}}};
       if (is_heading(*this, headings_.front())) return;
     }
@@ -92,7 +89,8 @@ CsvFile::CsvFile(const std::filesystem::path& path,
 }
 
 void CsvFile::find_separator(int numbers, std::string_view row) {
-  for (Place start; start.position < text_.size(); start = next_) {
+  Place start;
+  for (; start.position < text_.size() && start.line <= most_titles + 1; start = next_) {
     for (const char separator : separators) {
       separator_ = separator;
       next_ = start;
@@ -104,8 +102,10 @@ void CsvFile::find_separator(int numbers, std::string_view row) {
       return;
     }
   }
-  fail_at(1, fmt::format("no row of this file has {} {}. Each should hold {}, with commas, semicolons, tabs "
+  fail_at(1, fmt::format("no row {} has {} {}. Each should hold {}, with commas, semicolons, tabs "
                          "or blanks between them.",
+                         start.position < text_.size() ? fmt::format("among the first {}", most_titles + 1)
+                                                       : "of this file",
                          numbers, numbers == 1 ? "number" : "numbers", row));
 }
 
@@ -119,9 +119,10 @@ void CsvFile::read_headings() {
     // A faulty first row must be refused, not taken for a title.
     const bool is_data = count(cells_) > 1 && is_number(cell(first_number_));
     if (is_data && (!is_comment_ || may_be_label())) break;
-    if (is_data) continue;
+    if (is_data || cells_.size() > most_headed_columns) continue;
     if (separator_ == ' ' ? count(cells_) == width : count(cells_) >= width)
       headings_.push_back({line_, {cells_.begin(), cells_.end()}});
+    if (headings_.size() > most_headings) headings_.erase(headings_.begin());
   }
   std::ranges::reverse(headings_);
   next_ = start;
@@ -158,6 +159,12 @@ std::string_view CsvFile::take_cell() {
   return is_quoted ? trimmed(whole.substr(1, whole.size() - 2)) : whole;
 }
 
+void CsvFile::check_row_length(std::size_t start) const {
+  if (next_.position - start <= longest_row) return;
+  fail(fmt::format("this row is over the limit of {} characters. Check its quotes and line ends.",
+                   longest_row));
+}
+
 void CsvFile::split_row() {
   std::size_t& at = next_.position;
   line_ = next_.line;
@@ -168,6 +175,7 @@ void CsvFile::split_row() {
   is_comment_ = at > start;  // it is split all the same, since it may name the columns
   for (skip_padding(); !is_line_end(text_[at]); skip_padding()) {
     cells_.push_back(take_cell());
+    check_row_length(start);
     if (!is_line_end(text_[at])) ++at;
   }
   at += text_[at] == '\r' && text_[at + 1] == '\n' ? 2 : 1;
@@ -199,8 +207,10 @@ bool CsvFile::next_row(int columns) {
 std::string_view CsvFile::cell(int column) const { return column < count(cells_) ? cells_[column] : ""; }
 
 std::string CsvFile::text(int column) const {
-  std::string text(cell(column));
-  for (std::size_t at = 0; (at = text.find("\"\"", at)) != std::string::npos; ++at) text.erase(at, 1);
+  const std::string_view typed = cell(column);
+  std::string text;
+  for (std::size_t at = 0; at < typed.size(); at += typed.substr(at).starts_with("\"\"") ? 2 : 1)
+    text += typed[at];
   return text;
 }
 

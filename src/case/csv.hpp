@@ -19,12 +19,13 @@ class CsvFile {
     std::vector<std::string> cells;
   };
 
+  /// @param largest  the limit on the file's size, in bytes
   /// @param numbers  how many a row holds at least; this tells the table from the titles above it
   /// @param row      what a row should hold, for messages
-  CsvFile(const std::filesystem::path& path, int numbers, std::string_view row);
+  CsvFile(const std::filesystem::path& path, double largest, int numbers, std::string_view row);
   /// The table is what follows the first row that passes the test, and may hold any text.
   /// @param advice  on what that row should be
-  CsvFile(const std::filesystem::path& path,
+  CsvFile(const std::filesystem::path& path, double largest,
           const std::function<bool(const CsvFile&, const Heading&)>& is_heading, std::string_view advice);
   CsvFile(const CsvFile&) = delete;
   CsvFile& operator=(const CsvFile&) = delete;
@@ -55,13 +56,14 @@ class CsvFile {
     int line = 1;
   };
 
-  explicit CsvFile(const std::filesystem::path& path);
+  CsvFile(const std::filesystem::path& path, double largest);
   void find_separator(int numbers, std::string_view row);
   void read_headings();
   /// Fills `cells_` from the row at `next_`, and moves that on.
   void split_row();
   std::string_view take_cell();
   void skip_padding();
+  void check_row_length(std::size_t start) const;
   /// Whether the row's comment sign may belong to a text in its first column, as in "#2 skin".
   [[nodiscard]] bool may_be_label() const;
   void note_decimal_mark(std::string_view cell);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <map>
 #include <optional>
 #include <regex>
 
@@ -16,6 +17,8 @@ namespace {
 using Names = std::vector<std::string>;
 using Components = std::array<int, 3>;
 
+/// About 40 million rows. An int can count its lines.
+constexpr double largest_file = 2e9;
 constexpr std::string_view how_to_name = "Name the columns element, dx, dy and dz in a first row, each once";
 
 struct Columns {
@@ -54,14 +57,16 @@ std::vector<int> element_columns(const Names& names) {
 }
 
 std::vector<Vector> vectors_among(const Names& names) {
+  std::map<std::string, int> columns_by_name;
+  for (int column = 0; column < count(names); ++column) columns_by_name.try_emplace(names[column], column);
   std::vector<Vector> vectors;
   for (int column = 0; column < count(names); ++column) {
     const std::string& name = names[column];
     for (const std::string_view axes : {"xyz", "123", "012", "ijk", "uvw"}) {
       for (std::size_t at = name.find(axes[0]); at != std::string::npos; at = name.find(axes[0], at + 1)) {
         const auto column_of = [&](char axis) {
-          return static_cast<int>(std::ranges::find(names, std::string(name).replace(at, 1, 1, axis)) -
-                                  names.begin());
+          const auto found = columns_by_name.find(std::string(name).replace(at, 1, 1, axis));
+          return found == columns_by_name.end() ? count(names) : found->second;
         };
         const Components columns{column, column_of(axes[1]), column_of(axes[2])};
         if (std::ranges::max(columns) < count(names))
@@ -149,7 +154,7 @@ void drop_repeats(const CsvFile& file, std::vector<ElementDirection>& rows) {
 }  // namespace
 
 std::vector<ElementDirection> read_direction_file(const std::filesystem::path& path) {
-  CsvFile file(path, 4, "an element's number and the three components of its fibre direction");
+  CsvFile file(path, largest_file, 4, "an element's number and the three components of its fibre direction");
   const auto [element_column, xyz, width] = find_columns(file);
   std::vector<ElementDirection> rows;
   while (file.next_row(width)) {

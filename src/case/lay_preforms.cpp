@@ -14,6 +14,7 @@ namespace {
 constexpr double resolving_ratio = 10;
 /// The slower plies of a resolved stack share about this many cells, unless they say otherwise.
 constexpr double usual_cells = 4;
+constexpr int most_added_preforms = 1000;
 
 void check_keys_suit(const CasePreform& preform, bool on_shells, bool on_solids) {
   const auto refuse_if = [](bool wrong, const std::string& place, const char* message) {
@@ -82,6 +83,11 @@ std::vector<Layup> assign_layups(Laying& laying) {
         covered_by[below + 1] = count(layups);
         layups.push_back(below == no_section ? Layup{} : layups[below]);
         layups.back().push_back(&preform);
+        if (count(layups.back()) > most_added_preforms) {
+          throw InputError(preform.place,
+                           fmt::format("at most {} preforms may lie on each other. Merge like plies.",
+                                       most_added_preforms));
+        }
       }
       laying.labels[e] = covered_by[below + 1];
     }
@@ -174,6 +180,21 @@ int add_section(Laying& laying, const Layup& layup) {
 }
 
 }  // namespace
+
+int fewest_layers(const Case& input) {
+  // More plies on a preform cannot make its stack thinner, nor make them more alike.
+  int fewest = most_levels - 1;
+  bool may_lie_alone = true;
+  for (const CasePreform& preform : input.preforms) {
+    std::vector<Fabric> plies;
+    for (const CasePly& ply : preform.plies) plies.push_back(ply.fabric);
+    const Section alone{.plies = plies, .resolved = preform.resolve.value_or(differ_in_plane(plies))};
+    if (may_lie_alone || !preform.adds || preform.resolve == false)
+      fewest = std::min(fewest, std::max(1, alone.levels() - 1));
+    if (preform.on.groups.empty() && !preform.on.box && !preform.on.at) may_lie_alone = false;
+  }
+  return fewest;
+}
 
 void lay_preforms(Laying& laying) {
   const Case& input = laying.input;

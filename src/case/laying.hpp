@@ -53,6 +53,9 @@ const CasePreform* last_with(const Layup& layup, std::optional<T> CasePreform::*
   return found == layup.rend() ? nullptr : *found;
 }
 
+/// No element will have fewer cells through its thickness.
+int fewest_layers(const Case& input);
+
 /// Gives shells and solids their sections.
 void lay_preforms(Laying& laying);
 

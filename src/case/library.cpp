@@ -12,17 +12,17 @@ constexpr int library_format = 1;
 
 class Library {
  public:
-  Library(std::string name, std::string text) : name_(std::move(name)), text_(std::move(text)) {
-    toml::table document = parse_toml(text_, name_);
-    if (document.contains("format") && document["format"].value_or(0) != library_format) {
-      Value(document, "format")
+  Library(std::string name, std::string_view text)
+      : name_(std::move(name)), document_(parse_toml(text, name_)) {
+    if (document_.contains("format") && whole_value(*document_.get("format")) != library_format) {
+      Value(document_, "format")
           .fail(fmt::format("This wetout reads libraries of format {}.", library_format));
     }
-    const Table root(document, "a library", name_ + ":1", {"format", "fabric", "resin"});
+    const Table root(document_, "a library", name_ + ":1", {"format", "fabric", "resin"});
     for (const std::string kind : {"fabric", "resin"}) {
-      if (!document.contains(kind)) continue;
-      if (!document[kind].is_table()) fail_on_layout(*document.get(kind), kind);
-      for (auto&& [key, entry] : *document[kind].as_table()) {
+      if (!document_.contains(kind)) continue;
+      if (!document_[kind].is_table()) fail_on_layout(*document_.get(kind), kind);
+      for (auto&& [key, entry] : *document_[kind].as_table()) {
         if (!entry.is_table()) fail_on_layout(entry, kind);
         const Table checked(*entry.as_table(), fmt::format("[{}.{}]", kind, key.str()), place_of(entry),
                             kind == "fabric" ? fabric_keys : resin_keys);
@@ -30,24 +30,33 @@ class Library {
     }
   }
 
-  /// Completes the table with the entry that its `key` names, if it has that key.
-  void complete(toml::table* table, const std::string& key, const std::string& kind) const {
+  /// Notes that the table is to be completed by the entry that its `key` names, if it has that key.
+  void add_use(toml::table* table, const std::string& key, const std::string& kind) {
     if (table == nullptr || !table->contains(key)) return;
-    // A copied value forgets its file and line, and a moved one does not, so each use has a parse of its own.
-    toml::table document = parse_toml(text_, name_);
     const Value wanted(*table, key);
-    toml::table* entry = document[kind][wanted.text()].as_table();
+    const toml::table* entry = document_[kind][wanted.text()].as_table();
     if (entry == nullptr) {
       std::vector<std::string> names;
-      if (const toml::table* entries = document[kind].as_table()) {
+      if (const toml::table* entries = document_[kind].as_table()) {
         for (const auto& [name, values] : *entries) names.emplace_back(name.str());
       }
       wanted.fail(fmt::format("{} has no such {}.{}{}", name_, kind, did_you_mean(wanted.text(), names),
                               names.empty() ? "" : "\n  It has: " + list_of(names) + "."));
     }
-    for (auto&& entry_value : *entry) {
-      entry_value.second.visit(
-          [&](auto& value) { table->insert(entry_value.first.str(), std::move(value)); });
+    const auto [size, is_new] = sizes_.try_emplace(entry);
+    if (is_new) size->second = static_cast<double>(to_toml(*entry).size());
+    if ((bytes_used_ += size->second) > largest_toml) {
+      wanted.fail(
+          fmt::format("Written out at each use, the library's entries are over the limit of {:.0f} MB. "
+                      "Give shorter curves, or merge like plies.",
+                      largest_toml / 1e6));
+    }
+    uses_.emplace_back(table, entry);
+  }
+
+  void complete_users() const {
+    for (const auto& [table, entry] : uses_) {
+      for (const auto& [key, value] : *entry) insert_copy(*table, key.str(), value);
     }
   }
 
@@ -58,7 +67,10 @@ class Library {
   }
 
   std::string name_;
-  std::string text_;
+  toml::table document_;
+  std::vector<std::pair<toml::table*, const toml::table*>> uses_;
+  std::map<const toml::table*, double> sizes_;
+  double bytes_used_ = 0;
 };
 
 }  // namespace
@@ -74,19 +86,20 @@ void take_from_library(toml::table& document, const std::filesystem::path& folde
   } catch (const InputError& error) {
     file.fail(std::string(error.what()) + " A relative path starts from the case file's folder.");
   }
-  const Library library(path.string(), text);
+  Library library(path.string(), text);
   document.erase("library");
 
-  library.complete(document["resin"].as_table(), "name", "resin");
-  toml::array* preforms = document["preform"].as_array();
-  if (preforms == nullptr) return;
-  for (toml::node& preform : *preforms) {
-    if (toml::array* plies = toml::node_view(preform)["plies"].as_array()) {
-      for (toml::node& ply : *plies) library.complete(ply.as_table(), "fabric", "fabric");
-    } else {
-      library.complete(preform.as_table(), "fabric", "fabric");
+  library.add_use(document["resin"].as_table(), "name", "resin");
+  if (toml::array* preforms = document["preform"].as_array()) {
+    for (toml::node& preform : *preforms) {
+      if (toml::array* plies = toml::node_view(preform)["plies"].as_array()) {
+        for (toml::node& ply : *plies) library.add_use(ply.as_table(), "fabric", "fabric");
+      } else {
+        library.add_use(preform.as_table(), "fabric", "fabric");
+      }
     }
   }
+  library.complete_users();
 }
 
 bool chooses_from_library(std::string_view assignment) {

@@ -4,21 +4,15 @@
 
 #include <algorithm>
 #include <charconv>
-#include <sstream>
 #include <vector>
 
+#include "mesh/formats/text.hpp"
 #include "mesh/input_error.hpp"
 #include "src/case/spelling.hpp"
+#include "src/case/table.hpp"
 
 namespace wetout {
 namespace {
-
-std::string trimmed(std::string_view text) {
-  const std::size_t first = text.find_first_not_of(' ');
-  return first == std::string_view::npos
-             ? ""
-             : std::string(text.substr(first, text.find_last_not_of(' ') - first + 1));
-}
 
 /// "a.b[0].c" gives a, b, [0], c. Quotes keep a name with dots in it whole.
 std::vector<std::string> split_path(std::string_view path) {
@@ -37,18 +31,13 @@ std::vector<std::string> split_path(std::string_view path) {
 
 class Override {
  public:
-  explicit Override(const std::string& assignment) : place_("--set " + assignment) {
+  explicit Override(const std::string& assignment) : place_("--set " + shortened(assignment)) {
     const std::size_t equals = assignment.find('=');
     if (equals == std::string::npos) fail("write it as KEY=VALUE, such as resin.viscosity=0.2.");
     path_ = split_path(trimmed(std::string_view(assignment).substr(0, equals)));
-    const std::string value = trimmed(std::string_view(assignment).substr(equals + 1));
-    try {
-      holder_ = toml::parse("value = " + value, place_);
-    } catch (const toml::parse_error&) {  // the shell has taken the quotes off a text
-      std::ostringstream quoted;
-      quoted << toml::table{{"value", value}};
-      holder_ = toml::parse(quoted.str(), place_);
-    }
+    const std::string value(trimmed(std::string_view(assignment).substr(equals + 1)));
+    if (path_.size() > most_key_parts) fail(fmt::format("no key has more than {} parts.", most_key_parts));
+    holder_ = parse_value(value);
   }
 
   Override(const std::string& key, std::string place) : place_(std::move(place)), path_(split_path(key)) {}
@@ -85,6 +74,17 @@ class Override {
 
  private:
   [[noreturn]] void fail(const std::string& message) const { throw InputError(place_, message); }
+
+  [[nodiscard]] toml::table parse_value(const std::string& value) const {
+    try {
+      return parse_toml("value = " + value, place_);
+    } catch (const InputError&) {  // the shell has taken the quotes off a text
+    }
+    if (valid_utf8(value) != value) fail("the value is not in UTF-8. Check the terminal's encoding.");
+    toml::table holder = toml::parse("value = ''", place_);
+    holder["value"].ref<std::string>() = value;
+    return holder;
+  }
 
   toml::array& list(toml::node& node, std::size_t part) const {
     if (!node.is_array())

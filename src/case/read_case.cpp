@@ -1,10 +1,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstring>
-#include <fstream>
 
 #include "mesh/input_error.hpp"
+#include "mesh/whole_file.hpp"
 #include "src/case/case.hpp"
 #include "src/case/library.hpp"
 #include "src/case/overrides.hpp"
@@ -112,14 +111,7 @@ std::string print_case(const toml::table& document, const std::vector<std::strin
 }  // namespace
 
 std::string read_text_file(const std::filesystem::path& path) {
-  constexpr std::streamsize largest = 16 << 20;
-  std::string text;
-  std::ifstream file(path, std::ios::binary);
-  for (char c = 0; std::ssize(text) <= largest && file.get(c);) text += c;
-  if (std::ssize(text) > largest) throw InputError(path.string(), "at over 16 MB, this is no case file.");
-  if (!file.eof())
-    throw InputError(path.string(), fmt::format("the file cannot be read: {}.", std::strerror(errno)));
-  return text;
+  return read_whole_file(path, largest_toml, "a case file or a library");
 }
 
 Case parse_case(std::string_view text, const std::filesystem::path& path,
@@ -135,7 +127,7 @@ Case parse_case(std::string_view text, const std::filesystem::path& path,
   for (const std::string& assignment : overrides) {
     if (!chooses_from_library(assignment)) apply_override(document, assignment);
   }
-  if (document.contains("format") && document["format"].value_or(0) != case_format) {
+  if (document.contains("format") && whole_value(*document.get("format")) != case_format) {
     Value(document, "format").fail(fmt::format("This wetout reads format {}.", case_format));
   }
   const std::vector<std::string> sections{"format",  "library", "mesh",   "resin", "mold",

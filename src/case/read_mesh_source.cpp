@@ -104,6 +104,19 @@ CellCounts read_cells(Table& table, bool solid, bool disc) {
   return {cells[0], cells[1], cells[2]};
 }
 
+int read_refine(Table& table) {
+  const std::optional<Value> refine = table.find("refine");
+  return refine ? static_cast<int>(refine->whole_number(0, 10)) : 0;
+}
+
+MeshSource shape_source(Table& table, std::string name, CellCounts cells, Kind kind,
+                        std::function<Mesh()> make) {
+  const double elements = 1.0 * cells[0] * cells[1] * cells[2] * elements_in_a_cell(kind);
+  return {.name = std::move(name),
+          .load = std::move(make),
+          .known_elements = std::ldexp(elements, traits(kind).dimension * read_refine(table))};
+}
+
 MeshSource read_disc(Table& table) {
   table.forbid("size", "A disc has a radius and a hole_radius.");
   Value hole = table.need("hole_radius", "that of the hole in the disc's middle");
@@ -112,8 +125,9 @@ MeshSource read_disc(Table& table) {
                       table.need("radius", "that of the disc").number(quantities::length),
                       height ? height->number(quantities::length) : 0};
   if (size.hole_radius >= size.radius) hole.fail("It must be less than the radius.");
-  return {"the disc", [size, cells = read_cells(table, size.height > 0, true),
-                       kind = read_element(table, size.height > 0)] { return make_disc(size, cells, kind); }};
+  const CellCounts cells = read_cells(table, size.height > 0, true);
+  const Kind kind = read_element(table, size.height > 0);
+  return shape_source(table, "the disc", cells, kind, [=] { return make_disc(size, cells, kind); });
 }
 
 MeshSource read_box(Table& table, bool solid) {
@@ -122,10 +136,11 @@ MeshSource read_box(Table& table, bool solid) {
   std::vector<double> size =
       table.need("size", "the lengths of its sides").numbers(quantities::length, sides, sides);
   size.resize(3);
-  return {solid ? "the block" : "the plate",
-          [size, cells = read_cells(table, solid, false), kind = read_element(table, solid)] {
-            return make_box({size[0], size[1], size[2]}, cells, kind);
-          }};
+  const CellCounts cells = read_cells(table, solid, false);
+  const Kind kind = read_element(table, solid);
+  return shape_source(table, solid ? "the block" : "the plate", cells, kind, [=] {
+    return make_box({size[0], size[1], size[2]}, cells, kind);
+  });
 }
 
 MeshSource read_shape(Table& table) {
@@ -156,11 +171,9 @@ MeshSource read_mesh_source(Table& root, const std::filesystem::path& folder,
       : table.find("shape") && !table.find("file")
           ? read_shape(table)
           : read_file_source(table, table.need("file", "a mesh file; or give a built-in \"shape\""), folder);
-  source.place = table.place();
-  if (const std::optional<Value> refine = table.find("refine")) {
-    source.refine = static_cast<int>(refine->whole_number(0, 10));
-    source.place = refine->place();
-  }
+  source.refine = read_refine(table);
+  const std::optional<Value> refine = table.find("refine");
+  source.place = refine ? refine->place() : table.place();
   return source;
 }
 

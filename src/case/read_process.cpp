@@ -118,7 +118,7 @@ class ProcessReader {
           Channel::round(hose.need("diameter", "the hose's inner one").number(quantities::thickness));
       gate.hose = length / (channel.area * channel.permeability);
     }
-    if (std::ranges::count_if(process_.gates, &Port::is_coupled) > most_coupled_gates) {
+    if (gate.is_coupled() && std::ranges::count_if(process_.gates, &Port::is_coupled) > most_coupled_gates) {
       table.fail(
           fmt::format("at most {} gates may have a flow rate or a hose. Put several places in one gate.",
                       most_coupled_gates));

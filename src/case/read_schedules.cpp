@@ -12,10 +12,10 @@ constexpr int most_points = 10'000;
 
 template <class Named>
 int position_of(const Value& value, const std::vector<Named>& list, const char* kind) {
+  const auto found = std::ranges::find(list, value.text(), &Named::name);
+  if (found != list.end()) return static_cast<int>(found - list.begin());
   std::vector<std::string> names;
   for (const Named& entry : list) names.push_back(entry.name);
-  const auto found = std::ranges::find(names, value.text());
-  if (found != names.end()) return static_cast<int>(found - names.begin());
   if (names.empty()) value.fail(fmt::format("The case has no [[{}]]. Add one with that name.", kind));
   value.fail(fmt::format("The case has no such {}. It has: {}.{}", kind, list_of(names),
                          did_you_mean(value.text(), names)));

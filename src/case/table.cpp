@@ -3,14 +3,20 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <sstream>
 
 #include "mesh/input_error.hpp"
 #include "src/case/spelling.hpp"
+#include "src/case/toml_size.hpp"
 
 namespace wetout {
 namespace {
+
+constexpr std::size_t most_entries = 100'000;
+/// Ends a source's name that is a whole place, to which no line is to be added.
+constexpr char whole_place = '\0';
 
 std::vector<const toml::node*> items_of(const toml::node& node) {
   if (!node.is_array()) return {&node};
@@ -46,6 +52,7 @@ toml::table parse_toml(std::string_view text, const std::string& name) {
   if (text.starts_with("$MeshFormat")) {
     throw InputError(name + ":1", "this is a mesh. Give a case file, which names the mesh under [mesh].");
   }
+  check_toml_size(text, name);
   try {
     return toml::parse(text, name);
   } catch (const toml::parse_error& error) {
@@ -60,8 +67,31 @@ toml::table parse_toml(std::string_view text, const std::string& name) {
 std::string place_of(const toml::node& node) {
   const toml::source_region& source = node.source();
   if (!source.path) return "--set";
+  if (source.path->ends_with(whole_place)) return source.path->substr(0, source.path->size() - 1);
   return source.path->starts_with("--set ") ? *source.path
                                             : fmt::format("{}:{}", *source.path, source.begin.line);
+}
+
+void insert_copy(toml::table& table, std::string_view key, const toml::node& value) {
+  if (table.contains(key)) return;
+  // Only parsing gives a node a source.
+  std::ostringstream text;
+  text << "copy = ";
+  value.is_table() ? text << "{}" : text << toml::toml_formatter(value);
+  toml::table holder = toml::parse(text.str(), place_of(value) + whole_place);
+  if (const toml::table* entries = value.as_table()) {
+    for (const auto& [name, entry] : *entries) insert_copy(*holder["copy"].as_table(), name.str(), entry);
+  }
+  holder.get("copy")->visit([&](auto& copy) { table.insert(key, std::move(copy)); });
+}
+
+std::optional<std::int64_t> whole_value(const toml::node& node) {
+  if (const auto* whole = node.as_integer()) return whole->get();
+  // toml++'s own conversion is undefined for a real that is out of range.
+  const auto* real = node.as_floating_point();
+  if (real == nullptr || !(std::abs(real->get()) < 1e18) || real->get() != std::floor(real->get()))
+    return std::nullopt;
+  return static_cast<std::int64_t>(real->get());
 }
 
 Value::Value(toml::table& table, std::string key)
@@ -72,7 +102,7 @@ Value::Value(toml::table& table, std::string key)
 }
 
 void Value::fail(const std::string& message) const {
-  throw InputError(place_, fmt::format("{} = {} is wrong. {}", key_, typed_, message));
+  throw InputError(place_, fmt::format("{} = {} is wrong. {}", key_, shortened(typed_), message));
 }
 
 template <class Work>
@@ -135,7 +165,7 @@ int Value::choice(const std::vector<std::string>& choices) const {
 }
 
 std::int64_t Value::whole_number(std::int64_t least, std::int64_t most) const {
-  const std::optional<std::int64_t> number = node().is_number() ? node().value<std::int64_t>() : std::nullopt;
+  const std::optional<std::int64_t> number = whole_value(node());
   if (!number || *number < least || *number > most) {
     fail(fmt::format("It should be a whole number from {} to {}.", least, most));
   }
@@ -144,7 +174,11 @@ std::int64_t Value::whole_number(std::int64_t least, std::int64_t most) const {
 
 std::vector<Index> Value::counts(int how_many) const {
   std::vector<Index> numbers;
-  for (const toml::node* item : items()) numbers.push_back(item->is_number() ? item->value_or(Index{0}) : 0);
+  for (const toml::node* item : items()) {
+    // A count that is cut down to the largest Index is still past every limit.
+    numbers.push_back(static_cast<Index>(
+        std::clamp<std::int64_t>(whole_value(*item).value_or(0), 0, std::numeric_limits<Index>::max())));
+  }
   if (count(numbers) != how_many || std::ranges::min(numbers) < 1) {
     fail(fmt::format("It should be a list of {} whole numbers, each 1 or more.", how_many));
   }
@@ -240,8 +274,9 @@ Table::Table(toml::table& table, std::string title, std::string place, const std
     : table_(&table), title_(std::move(title)), place_(std::move(place)) {
   for (const auto& [key, value] : table) {
     if (std::ranges::find(keys, key.str()) != keys.end()) continue;
-    throw InputError(place_of(value), fmt::format("{} has no key \"{}\".{}\n  Its keys are: {}.", title_,
-                                                  key.str(), did_you_mean(key.str(), keys), list_of(keys)));
+    throw InputError(place_of(value),
+                     fmt::format("{} has no key \"{}\".{}\n  Its keys are: {}.", title_, shortened(key.str()),
+                                 did_you_mean(key.str(), keys), list_of(keys)));
   }
 }
 
@@ -290,6 +325,8 @@ std::vector<Table> Table::list(const std::string& key, const std::vector<std::st
         place_of(*node),
         fmt::format("write each entry of \"{}\" as a section in double brackets, {}.", key, title));
   }
+  if (const toml::node* excess = node->as_array()->get(most_entries))
+    throw InputError(place_of(*excess), fmt::format("at most {} of {} can be given.", most_entries, title));
   for (toml::node& item : *node->as_array())
     tables.emplace_back(*item.as_table(), title, place_of(item), keys);
   return tables;
@@ -298,9 +335,9 @@ std::vector<Table> Table::list(const std::string& key, const std::vector<std::st
 std::string Names::read(Table& table, const std::string& fallback) {
   const std::optional<Value> given = table.find("name");
   std::string name = given ? given->text() : fallback;
-  for (int n = 2; !taken_.insert(name).second; ++n) {
+  while (!taken_.insert(name).second) {
     if (given) given->fail("An earlier entry has that name.");
-    name = fmt::format("{} {}", fallback, n);
+    name = fmt::format("{} {}", fallback, ++repeats_[fallback] + 1);
   }
   return name;
 }

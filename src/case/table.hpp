@@ -2,6 +2,7 @@
 #include <toml++/toml.h>
 
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -16,11 +17,22 @@ namespace wetout {
 /// A value on one line, as it would be typed.
 std::string to_toml(const toml::node& node);
 
+/// None unless it is a number with no fraction.
+std::optional<std::int64_t> whole_value(const toml::node& node);
+
+/// Of a case file or a library, in bytes.
+inline constexpr double largest_toml = 16e6;
+/// Of a dotted key. toml++ frees nested tables by recursion, and does not limit these.
+inline constexpr int most_key_parts = 16;
+
 /// Throws InputError.
 toml::table parse_toml(std::string_view text, const std::string& name);
 
 /// "file:line", or the --set that made the node.
 std::string place_of(const toml::node& node);
+
+/// Gives the table a copy of the value, unless it has that key. A plain copy would forget its place.
+void insert_copy(toml::table& table, std::string_view key, const toml::node& value);
 
 /// One value of the case file. Reading it converts it to SI units in the document too, so that the
 /// document ends up as the case was understood. Every fault is an InputError at the value's place.
@@ -118,6 +130,7 @@ class Names {
 
  private:
   std::set<std::string> taken_;
+  std::map<std::string, int> repeats_;  ///< of each fallback
 };
 
 }  // namespace wetout

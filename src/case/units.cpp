@@ -25,9 +25,11 @@ std::string replaced(std::string_view original,
                      std::initializer_list<std::pair<std::string_view, std::string_view>> changes) {
   std::string text(original);
   for (const auto& [from, to] : changes) {
-    for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
-      text.replace(at, from.size(), to);
-    }
+    std::string changed;
+    std::size_t start = 0;
+    for (std::size_t at = 0; (at = text.find(from, start)) != std::string::npos; start = at + from.size())
+      changed.append(text, start, at - start).append(to);
+    if (start > 0) text = changed.append(text, start);
   }
   return text;
 }
@@ -148,7 +150,7 @@ const Unit& find_unit(std::string_view name, const Quantity& quantity) {
   }
   // No nearest spelling is offered: mPa and MPa are one letter apart.
   throw std::invalid_argument(
-      fmt::format("\"{}\" is not a unit for it. Use one of: {}.", name, list_of(names)));
+      fmt::format("\"{}\" is not a unit for it. Use one of: {}.", shortened(name), list_of(names)));
 }
 
 Measured parse_measured(std::string_view typed, const Quantity& quantity) {

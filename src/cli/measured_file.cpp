@@ -12,6 +12,7 @@ namespace wetout {
 namespace {
 
 constexpr std::size_t most_rows = 10'000;
+constexpr double largest_file = 100e6;
 constexpr std::string_view how_to_name =
     R"(Name the columns in a first row: "sensor, time [s]", or "x [mm], y [mm], z [mm], time [s]")";
 
@@ -139,7 +140,7 @@ std::vector<Measurement> read_measured_file(const std::filesystem::path& path) {
     const Layout columns = columns_named(file, heading);
     return columns.time.place >= 0 && (columns.has_points() || columns.name.place >= 0);
   };
-  CsvFile file(path, is_heading, how_to_name);
+  CsvFile file(path, largest_file, is_heading, how_to_name);
   const Layout columns = columns_named(file, file.headings().front());
   if (columns.units >= 0)
     file.fail_at(columns.line, R"(units go in the headings, as in "time [min]". Remove their column.)");

@@ -2,9 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <concepts>
 #include <sstream>
+#include <utility>
 
 #include "mesh/input_error.hpp"
+#include "mesh/json_shape.hpp"
+#include "mesh/whole_file.hpp"
 #include "postprocess/json.hpp"
 #include "src/case/scatter.hpp"
 
@@ -12,6 +16,9 @@ namespace wetout {
 namespace {
 
 constexpr int store_format = 1;
+constexpr double largest_file = 100e9;
+/// A header holds the case, and a sample a pair of numbers for each run of dry nodes.
+constexpr std::size_t longest_line = 64'000'000;
 constexpr const char* finished_name = "samples.jsonl";
 constexpr const char* unfinished_name = "samples.unfinished.jsonl";
 constexpr const char* start_anew = "Name another folder with -o, or leave out --resume to start anew.";
@@ -37,11 +44,36 @@ void for_each_member(AnySample& sample, Visit visit) {
   visit("fault", sample.fault);
 }
 
+/// Null if it is nothing that we would write.
+Json parse_line(std::string_view line) { return is_modest_json(line) ? Json::parse(line) : Json(); }
+
+template <class T>
+void read_value(const Json& json, T& value) {
+  json.get_to(value);
+}
+
+/// The library would cast any number, whether or not it fits.
+template <std::integral T>
+void read_value(const Json& json, T& value) {
+  const bool fits = json.is_number_unsigned()
+                        ? std::in_range<T>(json.get<std::uint64_t>())
+                        : json.is_number_integer() && std::in_range<T>(json.get<std::int64_t>());
+  if (!fits) throw Json::out_of_range::create(406, "not a whole number in range", &json);
+  json.get_to(value);
+}
+
+void read_value(const Json& json, std::vector<std::array<Index, 2>>& runs) {
+  for (const Json& pair : json.get_ref<const Json::array_t&>()) {
+    auto& run = runs.emplace_back();
+    for (const int k : {0, 1}) read_value(pair.at(k), run[k]);
+  }
+}
+
 std::optional<StudySample> parse_sample(std::string_view line) {
   try {
-    const Json json = Json::parse(line);
+    const Json json = parse_line(line);
     StudySample sample;
-    for_each_member(sample, [&](const char* name, auto& member) { json.at(name).get_to(member); });
+    for_each_member(sample, [&](const char* name, auto& member) { read_value(json.at(name), member); });
     const auto* name = std::ranges::find(StudySample::ending_names, json.at("status").get<std::string>());
     if (name == StudySample::ending_names.end()) return std::nullopt;
     sample.ending = static_cast<StudySample::Ending>(name - StudySample::ending_names.begin());
@@ -54,12 +86,17 @@ std::optional<StudySample> parse_sample(std::string_view line) {
 StudyHeader parse_header(const std::string& line, const std::string& place) {
   constexpr const char* cure = "Name another folder with -o, or remove the file.";
   try {
-    const Json json = Json::parse(line);
+    const Json json = parse_line(line);
     if (json.at("format") != store_format) {
       throw InputError(place, fmt::format("the study is of format {}, and this wetout reads format {}. {}",
                                           json.at("format").dump(), store_format, cure));
     }
-    return {json.at("seed"), json.at("samples"), json.at("case"), json.at("mesh_hash")};
+    StudyHeader header;
+    read_value(json.at("seed"), header.seed);
+    read_value(json.at("samples"), header.samples);
+    read_value(json.at("case"), header.case_text);
+    read_value(json.at("mesh_hash"), header.mesh_hash);
+    return header;
   } catch (const Json::exception&) {
     throw InputError(place, fmt::format("this is not a study of wetout vary. {}", cure));
   }
@@ -85,9 +122,46 @@ std::string stated(const StudyHeader& header, const std::string& key) {
   return begin == std::string::npos ? "" : text.substr(begin, text.find('\n', begin + 1) - begin);
 }
 
-std::vector<StudySample> read_samples(std::ifstream& file) {
-  return parse_sample_lines(std::string(std::istreambuf_iterator(file), {}));
-}
+/// A stored study, read line by line. One that is absent has no lines.
+class StoredLines {
+ public:
+  explicit StoredLines(const std::filesystem::path& path) : path_(path) {
+    std::error_code absent;
+    if (is_other(path, absent))
+      throw InputError(path.string(),
+                       "this is a pipe or a device. Name another folder with -o, or remove it.");
+    const std::uintmax_t bytes = file_size(path, absent);
+    if (absent) return;
+    check_file_size(path, static_cast<double>(bytes), largest_file, "a study");
+    file_.open(path, std::ios::binary);
+  }
+
+  /// With its line end, if it has one; empty once all are read.
+  std::string next() {
+    std::string line;
+    std::streambuf& bytes = *file_.rdbuf();
+    while (!line.ends_with('\n') && bytes.sgetc() != EOF) {
+      line += static_cast<char>(bytes.sbumpc());
+      if (line.size() <= longest_line) continue;
+      throw InputError(path_.string(),
+                       fmt::format("a line is over the limit of {} MB. Name another folder with "
+                                   "-o, or remove the file.",
+                                   longest_line / 1'000'000));
+    }
+    return line;
+  }
+
+  std::vector<StudySample> samples() {
+    std::vector<StudySample> all;
+    for (std::string line = next(); !line.empty(); line = next())
+      std::ranges::move(parse_sample_lines(line), std::back_inserter(all));
+    return all;
+  }
+
+ private:
+  std::filesystem::path path_;
+  std::ifstream file_;
+};
 
 /// Empty if they are of one study.
 std::string difference(const StudyHeader& stored, const StudyHeader& wanted) {
@@ -142,9 +216,9 @@ void SampleStore::resume(StudyHeader& wanted, Given given) {
   std::string refusal;
   for (const char* name : {unfinished_name, finished_name}) {
     const std::string place = (folder_ / name).string();
-    std::ifstream file(place, std::ios::binary);
-    std::string line;
-    if (!std::getline(file, line)) continue;
+    StoredLines file(place);
+    const std::string line = file.next();
+    if (line.empty()) continue;
     const StudyHeader stored = parse_header(line, place + ":1");
     const auto holds = [&](bool is_given, const char* key) {
       return !is_found && !is_given && stated(stored, key) == stated(wanted, key);
@@ -159,7 +233,7 @@ void SampleStore::resume(StudyHeader& wanted, Given given) {
     }
     is_found = true;
     wanted = std::move(merged);
-    for (StudySample& sample : read_samples(file)) {
+    for (StudySample& sample : file.samples()) {
       if (const int number = sample.number; is_worth_keeping(sample, wanted))
         samples_.emplace(number, std::move(sample));
     }
@@ -169,10 +243,10 @@ void SampleStore::resume(StudyHeader& wanted, Given given) {
 
 void SampleStore::guard_unfinished(const StudyHeader& wanted) const {
   const std::string place = (folder_ / unfinished_name).string();
-  std::ifstream file(place, std::ios::binary);
-  std::string line;
-  if (!std::getline(file, line) || !difference(parse_header(line, place + ":1"), wanted).empty()) return;
-  if (const auto done = std::ranges::count_if(read_samples(file), &StudySample::has_answer); done > 0) {
+  StoredLines file(place);
+  const std::string line = file.next();
+  if (line.empty() || !difference(parse_header(line, place + ":1"), wanted).empty()) return;
+  if (const auto done = std::ranges::count_if(file.samples(), &StudySample::has_answer); done > 0) {
     throw InputError(place, fmt::format("this study was stopped after {} of its samples. Give --resume to go "
                                         "on, or remove the file to start anew.",
                                         done));

@@ -104,6 +104,31 @@ TEST(Case, OverridesReachEveryKindOfKey) {
   EXPECT_EQ(input.solver.preconditioner, Preconditioning::jacobi);
 }
 
+TEST(Case, DotsInTextsAndCommentsAreNoPartsOfKeys) {
+  const std::string dots(40, '.');
+  for (const std::string& name : {"'a\\'#" + dots, R"("\")" + dots + '"', "'''a''" + dots + "''''"}) {
+    const std::string text = changed("\"main\"", name);
+    EXPECT_EQ(parse(text).process.gates.size(), 1U);
+    EXPECT_THAT([&] { parse(text + "a.b.c.d.e.f.g.h.i.j.k.l.m.n.o.p.q = 1"); },
+                ThrowsMessage<InputError>(StartsWith("a.toml:23: this is no line of a case")));
+  }
+}
+
+TEST(Case, EachUseOfALibrarysEntryHasItsValuesAndTheirLines) {
+  const std::string text =
+      "library = 'lib'\n" + good + "[[preform]]\nfabric = 'f'\nthickness = 1e-3\n[[preform]]\nfabric = 'f'\n";
+  const auto with_library = [&](const std::string& more) {
+    return parse_case(text, "a.toml", {}, [&](const std::filesystem::path&) {
+      return "[fabric.f]\nporosity = 0.30000000000000004\npermeability = '1 D'\n" + more;
+    });
+  };
+  EXPECT_EQ(with_library("thickness = 2e-3").preforms.at(2).plies.at(0).fabric.porosity, 0.30000000000000004);
+  EXPECT_THAT([&] { with_library("thickness = 7"); },
+              ThrowsMessage<InputError>(StartsWith("lib:4: thickness")));
+  EXPECT_THAT([&] { with_library("[fabric.f.compaction]\nstress = [0, 1]\nfibre_fraction = [5, 6]"); },
+              ThrowsMessage<InputError>(StartsWith("lib:6: fibre_fraction")));
+}
+
 TEST(Case, ABadOverrideIsBlamedAndNotTheFile) {
   const std::vector<std::pair<std::string, std::string>> faults{
       {"resin.viscosty=1", "Did you mean \"viscosity\"?"},
@@ -112,6 +137,8 @@ TEST(Case, ABadOverrideIsBlamedAndNotTheFile) {
       {"preform.body.permeability[2]=1e-10", "has no entry [2]"},
       {"preform.body.permeability[0]=5", "must be from"},
       {"preform.body.porosity[0]=0.4", "single value"},
+      {"gate.main.name=caf\xE9", "not in UTF-8"},
+      {"run.steps=1e300", "a whole number from"},
       {"resin.viscosity", "KEY=VALUE"}};
   for (const auto& fault : faults) {
     EXPECT_THAT([&] { parse(good, {fault.first}); },
@@ -177,6 +204,8 @@ TEST(Case, AFaultIsNamedWithItsLineAndItsCure) {
        "0.9\nthickness = 0.001\n[[gate]]",
        16, "a stack has one side"},
       {"cells", "refine = 10\ncells = [100, 50]\n#", 4, "the limit is 200 million"},
+      {"[10, 5]", "[10, nan]", 4, "each 1 or more"},
+      {"[mesh]", "format = 1e300\n[mesh]", 1, "reads format 1"},
       {"[mesh]", "format = 2\n[mesh]", 1, "reads format 1"}};
   for (const Fault& fault : faults) {
     EXPECT_THAT([&] { parse(changed(fault.from, fault.to)); },

@@ -3,10 +3,11 @@
 #include <fmt/format.h>
 
 #include <cmath>
-#include <fstream>
 #include <nlohmann/json.hpp>
 
 #include "mesh/input_error.hpp"
+#include "mesh/json_shape.hpp"
+#include "mesh/whole_file.hpp"
 #include "src/bench/model/wording.hpp"
 
 namespace wetout::perf {
@@ -15,7 +16,7 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 constexpr int newest_format = 1;
-constexpr int deepest_nesting = 32;
+constexpr double largest_file = 50e6;
 
 /// A value that knows its place in the file, and throws std::invalid_argument with it.
 class Entry {
@@ -174,17 +175,13 @@ BenchFile parse_bench(const Json& file, const std::string& place) {
 
 BenchFile read_bench(const std::filesystem::path& path) {
   const std::string place = printable(path.string());
-  std::ifstream stream(path, std::ios::binary);
-  if (std::error_code ignored; !stream || std::filesystem::is_directory(path, ignored))
+  if (std::error_code ignored; !exists(path, ignored) || is_directory(path, ignored))
     throw InputError(place, "there is no file to read here. Name one that wetout bench wrote.");
-  // Copying a deeply nested value would overflow the stack.
-  const auto refuse_depth = [&](int depth, Json::parse_event_t, const Json&) {
-    if (depth > deepest_nesting) throw foreign_file(place);
-    return true;
-  };
+  const std::string text = read_whole_file(path, largest_file, "a file of wetout bench");
+  if (!is_modest_json(text)) throw foreign_file(place);
   Json json;
   try {
-    json = Json::parse(stream, refuse_depth);
+    json = Json::parse(text);
   } catch (const Json::exception& fault) {
     // The library's message gives the line, and then may quote any length of the file.
     std::string_view reason = fault.what();
