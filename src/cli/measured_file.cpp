@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include <map>
 #include <regex>
 
@@ -156,8 +157,11 @@ std::vector<Measurement> read_measured_file(const std::filesystem::path& path) {
         file.cell(columns.axes[1].place).empty())
       continue;
     const auto coordinate = [&](const Column& axis) {
-      return axis.place < 0 ? 0
-                            : file.number(axis.place) * unit_of(file, columns, axis, quantities::coordinate);
+      if (axis.place < 0) return 0.0;
+      const double metres = file.number(axis.place) * unit_of(file, columns, axis, quantities::coordinate);
+      if (std::abs(metres) <= quantities::coordinate.most) return metres;
+      file.fail(fmt::format("column {} holds {:g} m, and the limit is {:g} m. Correct it.", axis.place + 1,
+                            metres, quantities::coordinate.most));
     };
     row.at = Vec3{coordinate(columns.axes[0]), coordinate(columns.axes[1]), coordinate(columns.axes[2])};
     row.has_z = columns.axes[2].place >= 0;

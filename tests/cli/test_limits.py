@@ -309,6 +309,26 @@ def test_json_that_is_deep_or_wide(wetout, text):
     expect_refusal(wetout, "not a study of wetout vary", *READERS["samples"][1])
 
 
+def test_a_measured_point_has_the_range_of_any_other(wetout):
+    wetout.summary("small.toml")
+    write("a.csv", "x,y,time\n1e308,0,1\n")
+    expect_refusal(wetout, "a.csv:2: column 1 holds 1e+308 m, and the limit is", *READERS["measured"][1])
+
+
+@pytest.mark.parametrize("number", ["1e300", "4294967297"])
+def test_a_stored_sample_whose_number_does_not_fit_is_filled_again(wetout, number):
+    study = ["vary", "scatter.toml", "--set", "mesh.cells=[20, 10]", "--samples", "1", "-o", "a"]
+    assert wetout(*study).returncode == 0
+    whole = Path("a/samples.jsonl").read_text()
+    assert '"sample":1,' in whole and '"fault":""' in whole
+    write(
+        "a/samples.jsonl",
+        whole.replace('"sample":1,', f'"sample":{number},').replace('"fault":""', '"fault":"x"'),
+    )
+    assert wetout(*study, "--resume").returncode == 0
+    assert Path("a/samples.jsonl").read_text() == whole
+
+
 def test_a_case_may_come_through_a_pipe(wetout):
     done = subprocess.run(
         ["bash", "-c", '"$0" run <(sleep 1; cat small.toml) -o piped', wetout.program],
