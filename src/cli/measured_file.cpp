@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include <map>
 #include <regex>
 
@@ -12,6 +13,7 @@ namespace wetout {
 namespace {
 
 constexpr std::size_t most_rows = 10'000;
+constexpr double largest_file = 100e6;
 constexpr std::string_view how_to_name =
     R"(Name the columns in a first row: "sensor, time [s]", or "x [mm], y [mm], z [mm], time [s]")";
 
@@ -139,7 +141,7 @@ std::vector<Measurement> read_measured_file(const std::filesystem::path& path) {
     const Layout columns = columns_named(file, heading);
     return columns.time.place >= 0 && (columns.has_points() || columns.name.place >= 0);
   };
-  CsvFile file(path, is_heading, how_to_name);
+  CsvFile file(path, largest_file, is_heading, how_to_name);
   const Layout columns = columns_named(file, file.headings().front());
   if (columns.units >= 0)
     file.fail_at(columns.line, R"(units go in the headings, as in "time [min]". Remove their column.)");
@@ -155,8 +157,11 @@ std::vector<Measurement> read_measured_file(const std::filesystem::path& path) {
         file.cell(columns.axes[1].place).empty())
       continue;
     const auto coordinate = [&](const Column& axis) {
-      return axis.place < 0 ? 0
-                            : file.number(axis.place) * unit_of(file, columns, axis, quantities::coordinate);
+      if (axis.place < 0) return 0.0;
+      const double metres = file.number(axis.place) * unit_of(file, columns, axis, quantities::coordinate);
+      if (std::abs(metres) <= quantities::coordinate.most) return metres;
+      file.fail(fmt::format("column {} holds {:g} m, and the limit is {:g} m. Correct it.", axis.place + 1,
+                            metres, quantities::coordinate.most));
     };
     row.at = Vec3{coordinate(columns.axes[0]), coordinate(columns.axes[1]), coordinate(columns.axes[2])};
     row.has_z = columns.axes[2].place >= 0;
