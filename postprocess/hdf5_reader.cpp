@@ -7,7 +7,8 @@ namespace wetout {
 
 void Hdf5Reader::require(bool is_sound) const {
   if (!is_sound)
-    throw InputError(name_, "this file is damaged, or was not written by wetout. Run the case again.");
+    throw InputError(
+        name_, "this file is damaged, or was not written by wetout. Remove it, and run the case again.");
 }
 
 std::int64_t Hdf5Reader::check(std::int64_t result) const {

@@ -52,11 +52,12 @@ StoredRun read_run(const fs::path& folder) {
          {"/seconds/total", "/run/ranks", "/mesh/nodes", "/vents", "/resin/injected", "/time_to_99"})
       std::ignore = run.summary.at(Json::json_pointer(key));
   } catch (const Json::exception&) {
-    throw InputError(place, "this file is damaged, or was not written by wetout. Run the case again.");
+    throw InputError(
+        place, "this file is damaged, or was not written by wetout. Remove it, and run the case again.");
   }
   if (!run.history.starts_with("time [s],filled fraction,") || run.history.find("\n0,") == std::string::npos)
     throw InputError((folder / "sensors.csv").string(),
-                     "this is not as wetout wrote it. Restore it, or run the case again.");
+                     "this is not as wetout wrote it. Restore it, or move it and run the case again.");
   open_result(folder, "fill.vtkhdf");
   return run;
 }

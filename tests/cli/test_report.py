@@ -265,6 +265,7 @@ def test_damaged_results_are_refused_by_name(wetout):
     shutil.copytree("small.out", "cut", dirs_exist_ok=True)
     Path("cut/sensors.csv").write_text(Path("cut/sensors.csv").read_text().replace(",", ";"))
     assert "cut/sensors.csv" in refusal(wetout, "cut")
+    Path("cut/sensors.csv").unlink()  # as the message says
     wetout.summary("small.toml", "-o", "cut", "--set=run.end_time=5")
     shutil.copy("small.out/fill.vtkhdf", "cut")
     assert "not of the same run" in refusal(wetout, "cut")
