@@ -7,6 +7,10 @@ namespace {
 
 /// How much of a step's climb counts in it. With a half, which is more exact, a front at rest would ring.
 constexpr double implicitness = 0.55;
+/// Up to this ratio of the climb's resistance to the fabric's, the climb can be charged in advance without
+/// ringing; from twice it, all is braked. A brake also weakens the negative conductances near it, which makes
+/// a coarse solid too permeable.
+constexpr double mild_stiffness = 0.8;
 
 struct Climb {
   double conductance = 0, lift = 0;
@@ -44,11 +48,14 @@ struct FindHead {
       // positive one takes its place, and is made up for in advance as far as the front is really moving.
       const double per_rise = implicitness * phase.span / pores[node];
       const double braking = larger(larger(rise, -rise), 0.7 * sum.extent);
-      brake = 1 / (1 + sum.conductance * per_rise * braking);
-      const double inflow = phase.is_step && braking > rise ? -at_start.outflow(node, pressure) : 0;
+      const double stiffness = sum.conductance * per_rise * braking;
+      const double braked_share = larger(0.0, smaller(1.0, stiffness / mild_stiffness - 1));
+      brake = 1 / (1 + braked_share * stiffness);
+      const double inflow = phase.is_step ? -at_start.outflow(node, pressure) : 0;
       const double moving =
-          inflow == 0 ? 0 : smaller(1.0, 10 * larger(inflow, -inflow) / (sum.conductance * braking));
-      head += per_rise * (rise - braking) * inflow * moving * moving;
+          braked_share > 0 ? smaller(1.0, 10 * larger(inflow, -inflow) / (sum.conductance * braking)) : 0;
+      const double made_up = (rise - braking) * moving * moving;
+      head += per_rise * inflow * ((1 - braked_share) * rise + braked_share * made_up);
     }
     heads[node] = static_cast<float>(head);
     brakes[node] = static_cast<float>(brake);

@@ -15,12 +15,6 @@ from random_molds import random_mold
 SHORT, LONG = range(24), range(24, 96)
 RANKS = (1, 1, 2, 1, 3, 1, 1, 4, 1, 1, 5)  # 11 is prime to the 24 kinds of mold
 
-# Faults that are not mended yet: how the names of the tests that they fail begin, and the seeds.
-KNOWN_FAULTS = {
-    "gravity in a coarse solid follows the steps": ("test_no_disguise", (94,)),
-    "a pocket's nodes hide what negative edges drew": ("test_the_frames test_the_ports", (35,)),
-}
-
 
 def seeds():
     if "WETOUT_SEEDS" in os.environ:
@@ -31,13 +25,6 @@ def seeds():
 @pytest.fixture(scope="module", params=seeds())
 def seed(request):
     return request.param
-
-
-@pytest.fixture(autouse=True)
-def expect_known_fault(request, seed):
-    for reason, (tests, known) in KNOWN_FAULTS.items():
-        if seed in known and request.node.name.startswith(tuple(tests.split())):
-            request.applymarker(pytest.mark.xfail(reason=reason, raises=AssertionError))
 
 
 @pytest.fixture(scope="module")
@@ -95,7 +82,7 @@ def test_the_resin_that_went_in_is_in_the_pores_or_was_vented(fills):
 def test_the_frames_show_the_resin_that_is_counted(fills):
     for fill in fills:
         assert fill.shown_fractions[-1] == pytest.approx(fill.summary["filled_fraction"], abs=0.005)
-        # In a solid, earlier frames do not show what negative conductances have drawn from dry nodes.
+        # Earlier frames of a coarse solid show too much: docs/method.md has the figures.
         if not fill.mold.mesh.is_solid:
             counted = np.interp(fill.stored.times, fill.history["time [s]"], fill.history["filled fraction"])
             assert fill.shown_fractions == pytest.approx(counted, abs=0.02)  # a step's resin
@@ -127,3 +114,24 @@ def test_no_disguise_changes_the_fill(fills):
     assert np.array_equal(np.isnan(fills[0].arrival), np.isnan(fills[1].arrival))
     lag = (fills[1].arrival - fills[0].arrival) / plain["fill_time"]
     assert np.sqrt(np.nanmean(lag**2)) < 0.01
+
+
+# Molds that were once filled wrongly.
+
+
+@pytest.fixture
+def fill_seed(program, tmp_path):
+    def fill(seed, *options, ways=()):
+        disguise = Disguise(random_mold(seed), seed, ways)
+        case = disguise.write(tmp_path / str(len(list(tmp_path.iterdir()))))
+        done = program("run", case, "--no-report", "--threads=1", *options)
+        assert done.returncode == 0, done.stderr
+        return Fill(disguise, case.with_suffix(".out"))
+
+    return fill
+
+
+@pytest.mark.parametrize("number", [94, 382])
+def test_gravity_in_a_coarse_solid_does_not_follow_the_steps(fill_seed, number):
+    usual, finer = (fill_seed(number, "--set", f"run.steps={steps}").summary for steps in (50, 200))
+    assert usual["fill_time"] == pytest.approx(finer["fill_time"], rel=0.01)
