@@ -1,21 +1,57 @@
 #include "solver/flow/fields.hpp"
 
+#include <algorithm>
+
 #include "solver/linear/regions.hpp"
 #include "solver/parallel/kernels.hpp"
 
 namespace wetout {
 namespace {
 
+WETOUT_HD double fill_of(Role role, double room, double pores) {
+  return is_wet(role) || role == Role::gate ? 1 : larger(0.0, smaller(1.0, 1 - room / pores));
+}
+
+/// Volumes of resin, with each node between empty and full.
+struct Shown {
+  double all = 0, in_front = 0;
+  double hidden_debt = 0;  ///< by how much nodes are less than empty
+
+  WETOUT_HD Shown operator+(const Shown& other) const {
+    return {all + other.all, in_front + other.in_front, hidden_debt + other.hidden_debt};
+  }
+};
+
+struct SumShown {
+  std::span<const Role> role;
+  std::span<const double> room, pores;
+
+  WETOUT_HD Shown operator()(Index node) const {
+    const double resin = pores[node] * fill_of(role[node], room[node], pores[node]);
+    return {resin, holds_air(role[node]) ? resin : 0, resin > 0 ? 0 : room[node] - pores[node]};
+  }
+};
+
+/// What negative conductances have drawn from empty nodes has gone to the front, where it was never injected.
+/// Returns the share of the front's resin that is left without it.
+double true_share_of_front(Workspace& work) {
+  const State& state = work.state;
+  const Shown shown = work.comm.combine(
+      reduce(work.exec, work.owned(), SumShown{state.role, state.room, work.network.pores}));
+  const double excess = std::min(shown.hidden_debt, shown.all - state.resin);
+  return excess > 0 ? 1 - excess / std::max(shown.in_front, excess) : 1;
+}
+
 struct DrawNode {
   std::span<const Role> role;
   std::span<const double> pressure, room, pores;
-  double air_pressure;
+  double air_pressure, share_of_front;
   std::span<float> drawn_pressure, drawn_fill;
 
   WETOUT_HD void operator()(Index node) const {
-    const bool full = is_wet(role[node]) || role[node] == Role::gate;
+    const double share = holds_air(role[node]) ? share_of_front : 1;
     drawn_pressure[node] = static_cast<float>(air_pressure + pressure[node]);
-    drawn_fill[node] = full ? 1 : static_cast<float>(larger(0.0, smaller(1.0, 1 - room[node] / pores[node])));
+    drawn_fill[node] = static_cast<float>(share * fill_of(role[node], room[node], pores[node]));
   }
 };
 
@@ -61,7 +97,7 @@ Frame draw_frame(Fill& fill) {
   Array<float> filled(work.exec, work.owned());
   for_each(work.exec, work.owned(),
            DrawNode{state.role, state.pressure, state.room, work.network.pores, work.process.air_pressure,
-                    pressure, filled});
+                    true_share_of_front(work), pressure, filled});
   Frame frame{pressure.download(), filled.download(), {}, {}};
   if (work.process.swells()) draw_thickness(fill, frame);
   return frame;

@@ -11,7 +11,7 @@ struct Frame {
   /// Only where a bag lets the fabric swell: the whole stack's [m], and the share of fibre at the node.
   std::vector<float> thickness, fibre_fraction;
 };
-Frame draw_frame(Fill& fill);
+Frame draw_frame(Fill& fill);  ///< Collective.
 
 /// When the front first passed [s]; NaN where it has not.
 std::vector<float> arrival_times(const Fill& fill);

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <unordered_map>
 
+#include "solver/flow/sensor_corners.hpp"
 #include "solver/linear/regions.hpp"
 
 namespace wetout {
@@ -56,18 +56,9 @@ Vec3 last_reached(const Communicator& comm, const Subdomain& subdomain, const Fi
 
 std::vector<std::optional<double>> sensor_arrivals(const Communicator& comm, const Model& model,
                                                    const Fields& fields) {
-  std::unordered_multimap<Id, std::pair<int, double>> watched;
-  for (int s = 0; s < count(model.sensors); ++s) {
-    const Sensor& sensor = model.sensors[s];
-    for (int k = 0; k < count(sensor.nodes); ++k) watched.insert({sensor.nodes[k], {s, sensor.weights[k]}});
-  }
   std::vector<double> times(model.sensors.size());
-  for (Index node = 0; node < model.subdomain.owned() && !watched.empty(); ++node) {
-    for (auto [entry, end] = watched.equal_range(model.subdomain.mesh.node_ids[node]); entry != end;
-         ++entry) {
-      times[entry->second.first] += entry->second.second * fields.arrival[node];
-    }
-  }
+  for (const auto& [node, sensor, weight] : find_corners(model))
+    times[sensor] += weight * fields.arrival[node];
   comm.sum(times);
   std::vector<std::optional<double>> arrivals(times.size());
   for (int s = 0; s < count(times); ++s) {
@@ -101,11 +92,32 @@ struct DryPart {
   }
 };
 
+double debt_of(const Fields& fields, Index node) {
+  return std::max(0.0, fields.room[node] - fields.pores[node]);
+}
+
+/// Of what negative conductances drew from empty nodes, the share that the resin vented has not made good.
+/// The resin in the mold is counted without it, so the dry spots are that much larger.
+double unpaid_share(const Communicator& comm, const Fill& fill, const Fields& fields,
+                    const std::vector<GlobalIndex>& labels) {
+  std::vector<double> sums(2);
+  double& debt = sums[0];
+  double& dry = sums[1];
+  for (Index node = 0; node < count(labels); ++node) {
+    if (labels[node] == no_region) continue;
+    debt += debt_of(fields, node);
+    dry += std::min(fields.room[node], fields.pores[node]);
+  }
+  comm.sum(sums);
+  return debt > 0 ? std::clamp((fill.extent().pores - fill.state().resin - dry) / debt, 0.0, 1.0) : 0;
+}
+
 std::vector<DrySpot> dry_spots(const Communicator& comm, Fill& fill, const Fields& fields,
                                bool only_pockets) {
   const State& state = fill.state();
   const std::vector<GlobalIndex> labels = dry_regions(fill);
   const std::vector<int> regions = state.region.download();
+  const double unpaid = unpaid_share(comm, fill, fields, labels);
   std::map<GlobalIndex, DryPart> parts;
   for (Index node = 0; node < count(labels); ++node) {
     if (labels[node] == no_region) continue;
@@ -114,7 +126,7 @@ std::vector<DrySpot> dry_spots(const Communicator& comm, Fill& fill, const Field
                               : Region{Region::Kind::vented, fill.model().process.air_pressure};
     const double weight = std::max(fields.room[node], 1e-9 * fields.pores[node]);
     DryPart& part = parts[labels[node]];
-    part = part + DryPart{std::min(fields.room[node], fields.pores[node]), weight, region.pressure,
+    part = part + DryPart{fields.room[node] - (1 - unpaid) * debt_of(fields, node), weight, region.pressure,
                           region.kind == Region::Kind::pocket ? weight : 0,
                           weight * fill.model().subdomain.mesh.points[node]};
   }

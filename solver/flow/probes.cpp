@@ -1,7 +1,6 @@
 #include "solver/flow/probes.hpp"
 
-#include <unordered_map>
-
+#include "solver/flow/sensor_corners.hpp"
 #include "solver/parallel/group_sums.hpp"
 
 namespace wetout {
@@ -48,8 +47,9 @@ struct ReadPortNode {
     GroupTerm<4> term{ports[node], {1, pressure[node], 0, 0}};
     if (balance.role[node] == Role::gate)
       term.values = {1, pressure[node], balance.outflow(node, pressure), room + pores[node]};
-    if (balance.role[node] == Role::vent && room < 0)
-      term.values = {1, pressure[node], -balance.outflow(node, pressure), -room};
+    // What negative conductances draw from a vent's empty nodes goes to its others, and does not leave.
+    if (balance.role[node] == Role::vent && (room < 0 || room > pores[node]))
+      term.values = {1, pressure[node], -balance.outflow(node, pressure), larger(-room, 0.0)};
     return term;
   }
 };
@@ -61,23 +61,6 @@ struct PushOnNode {
 
   WETOUT_HD double operator()(Index node) const { return areas[node] * (pressure[node] + air); }
 };
-
-std::vector<Probes::Corner> find_corners(const Model& model) {
-  std::unordered_multimap<Id, Probes::Corner> watched;
-  for (int s = 0; s < count(model.sensors); ++s) {
-    const Sensor& sensor = model.sensors[s];
-    for (int k = 0; k < count(sensor.nodes); ++k)
-      watched.insert({sensor.nodes[k], {0, s, sensor.weights[k]}});
-  }
-  std::vector<Probes::Corner> corners;
-  for (Index node = 0; node < model.subdomain.owned() && !watched.empty(); ++node) {
-    for (auto [entry, end] = watched.equal_range(model.subdomain.mesh.node_ids[node]); entry != end;
-         ++entry) {
-      corners.push_back({node, entry->second.sensor, entry->second.weight});
-    }
-  }
-  return corners;
-}
 
 }  // namespace
 
@@ -109,8 +92,10 @@ Reading Probes::read(const Balance& at_moment) const {
   for (const auto& [nodes, pressure, flow, volume] :
        sum_by_group(work_.comm, work_.exec, port_nodes_.below(work_.owned()), process.ports(), read_port)) {
     const double passed = state.passed[reading.ports.size()];
+    const bool is_gate = process.is_gate(count(reading.ports));
     reading.ports.push_back({process.air_pressure + pressure / nodes,
-                             flow / process.resin.viscosity.at(state.time), passed + volume});
+                             (is_gate ? flow : larger(flow, 0.0)) / process.resin.viscosity.at(state.time),
+                             passed + volume});
   }
   if (work_.model.sensors.empty()) return reading;
   for (const auto& [sum] : sum_by_group(work_.comm, work_.exec, count(corners_), count(work_.model.sensors),

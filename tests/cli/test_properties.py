@@ -135,3 +135,18 @@ def fill_seed(program, tmp_path):
 def test_gravity_in_a_coarse_solid_does_not_follow_the_steps(fill_seed, number):
     usual, finer = (fill_seed(number, "--set", f"run.steps={steps}").summary for steps in (50, 200))
     assert usual["fill_time"] == pytest.approx(finer["fill_time"], rel=0.01)
+
+
+def test_what_negative_edges_drew_from_a_pocket_is_shown_dry(fill_seed):
+    fill = fill_seed(35, ways=WAYS)
+    fraction = fill.summary["filled_fraction"]
+    assert fill.shown_fractions[-1] == pytest.approx(fraction, abs=0.005)
+    dry = sum(spot["volume"] for spot in fill.summary["dry_spots"])
+    assert dry / fill.mold.pores == pytest.approx(1 - fraction, abs=0.005)
+
+
+def test_a_vent_beside_negative_edges_passes_what_the_gate_gives(fill_seed):
+    history = fill_seed(107).history
+    assert history["vent vent flow [m3/s]"][-1] == pytest.approx(
+        history["gate first flow [m3/s]"][-1], rel=0.03
+    )
