@@ -13,14 +13,35 @@ constexpr double trickle = 1e-6;
 constexpr double resting_share = 1e-3;
 /// and this share of the pressure is all that is left to drive it.
 constexpr double resting_drive = 3e-3;
-/// The most resin that is spent on sweeping pockets out, in the mold's pore volumes.
+/// The most resin that is spent on sweeping pockets out while the mold gets no fuller, in its pore volumes.
 constexpr double longest_flush = 2;
+/// Of the pores.
+constexpr double large_pocket = 0.03;
 
 std::int64_t most_steps(const Model& model) {
   std::int64_t knots = count(model.process.resin.viscosity.knots());
   for (const Port& gate : model.process.gates)
     knots += count(gate.pressure.knots()) + (gate.flow_rate ? count(gate.flow_rate->knots()) : 0);
   return std::int64_t{400} * std::max(model.run.steps, RunOptions{}.steps) + 10 * knots;
+}
+
+/// Resin on its way out through gates, which draws pockets along as that through vents does.
+struct Backflow {
+  double flow = 0;    ///< [m^3/s]
+  double volume = 0;  ///< so far
+  double in_last_step = 0;
+};
+
+Backflow measure_backflow(const std::vector<Reading>& history, int gates) {
+  Backflow back;
+  for (int g = 0; g < gates; ++g) back.flow -= std::min(history.back().ports[g].flow, 0.0);
+  for (int k = 1; k < count(history); ++k) {
+    back.in_last_step = 0;
+    for (int g = 0; g < gates; ++g)
+      back.in_last_step += std::max(0.0, history[k - 1].ports[g].volume - history[k].ports[g].volume);
+    back.volume += back.in_last_step;
+  }
+  return back;
 }
 
 }  // namespace
@@ -60,33 +81,52 @@ bool Fill::at_rest() {
       valves_.last_time() > last_change_.time) {
     last_change_ = {now, state().resin, state().steps};
   }
-  // Air that leaves through a gate shows in no rate.
-  if (pockets.through > 0 && last_change_.steps == state().steps) return false;
+  const bool has_changed = last_change_.steps == state().steps;
+  const double fraction = history_.back().filled_fraction;
+  const Backflow back = measure_backflow(history_, count(state().gates));
+  const double lost = state().vented + back.volume;
+  if (has_changed && fraction >= std::ranges::max(history_, {}, &Reading::filled_fraction).filled_fraction)
+    vented_unswept_ = lost;
+  // Air that leaves through a gate shows in no rate, only in what the step has gained.
+  const double gain = fraction - history_[history_.size() - 2].filled_fraction;
+  const bool loses_air = air_.has_pockets() && back.flow > 0 && back.in_last_step > 0 &&
+                         gain > resting_share * back.in_last_step / extent_.pores;
+  if (loses_air || (pockets.through > 0 && has_changed)) return false;
   // A bag's fabric follows a leap in the pressure a step or two late.
   const bool is_unsettled = work_.process.swells() && state().misplaced > 3 * resting_share * extent_.pores;
   if (is_unsettled && state().steps - last_change_.steps < 4) return false;
   if (state().steps - last_change_.steps > 2 * model().run.steps && now > 4 * last_change_.time) return true;
 
-  const double rate =
-      std::max(std::abs(front.into_front), work_.process.weight() > 0 ? 0 : front.into_gaining / 10) +
-      front.into_vent_pores +
-      (front.into_vents > 0 ? pockets.shrinking : std::max(pockets.shrinking, -pockets.net));
+  const double viscosity = work_.process.resin.viscosity.at(now);
   const double conductance =
       (front.front_conductance + pockets.conductance) / std::sqrt(static_cast<double>(extent_.reachable) + 1);
-  // In steps far longer than a pocket needs to settle, what the solves leave over looks like a rate.
-  const bool brings_little =
-      rate * now / work_.process.resin.viscosity.at(now) <= resting_share * extent_.pores ||
-      now > 4 * last_change_.time;
-  const bool is_slow =
-      brings_little &&
-      (rate <= resting_drive * std::max(drive(), resting_drive * highest_drive_) * conductance ||
-       conductance == 0 || drive() == 0);
-  if (!is_slow) {
-    vented_unswept_ = front.into_gaining > 0 ? state().vented : vented_unswept_;
+  const auto is_slow = [&](double rate) {
+    // In steps far longer than a pocket needs to settle, what the solves leave over looks like a rate.
+    const bool brings_little =
+        rate * now / viscosity <= resting_share * extent_.pores || now > 4 * last_change_.time;
+    return brings_little &&
+           (rate <= resting_drive * std::max(drive(), resting_drive * highest_drive_) * conductance ||
+            conductance == 0 || drive() == 0);
+  };
+  const double front_rate =
+      std::max(std::abs(front.into_front), work_.process.weight() > 0 ? 0 : front.into_gaining / 10) +
+      front.into_vent_pores;
+  const double pocket_rate =
+      front.into_vents > 0 ? pockets.shrinking : std::max(pockets.shrinking, -pockets.net);
+  const bool is_flush_spent = lost - vented_unswept_ > longest_flush * extent_.pores;
+  // A pocket that is pushed along shrinks and swells from node to node, and may never look slow.
+  if (is_flush_spent && pockets.through > pocket_rate && is_slow(front_rate)) return true;
+  if (!is_slow(front_rate + pocket_rate)) {
+    if (front.into_gaining > 0) vented_unswept_ = lost;
     return false;
   }
-  return state().vented - vented_unswept_ > longest_flush * extent_.pores ||
-         !equations_.pockets.any_is_swept(front.into_vents);
+  // A large pocket that has reached a gate loses its air in fits and starts.
+  const bool may_lose_air = back.flow > 0 && back.in_last_step > resting_share * extent_.pores &&
+                            std::ranges::any_of(state().regions, [&](const Region& region) {
+                              return region.gas > 0 && region.volume > large_pocket * extent_.pores;
+                            });
+  if (is_flush_spent) return true;
+  return !may_lose_air && !equations_.pockets.any_is_swept(front.into_vents + back.flow * viscosity);
 }
 
 void Fill::check_headway(bool was_cut_short) {

@@ -12,6 +12,8 @@ namespace {
 
 /// A pocket that would keep less than this many nodes' volume stays in its place.
 constexpr double fewest_nodes_to_move = 8;
+/// The share of the outflow that must pass through a pocket for a flush to move it far.
+constexpr double least_swept_flow = 0.05;
 /// The share of a pocket that one spill may fill, so that none closes before its air has pushed back.
 constexpr double largest_spill = 0.7;
 
@@ -22,6 +24,10 @@ constexpr float mobility_if_swept = 300;
 constexpr double large_share = 0.03;
 
 bool is_pocket(const Region& region) { return region.kind == Region::Kind::pocket; }
+
+bool is_too_small_to_move(const Region& pocket, double volume) {
+  return volume < fewest_nodes_to_move * pocket.pores / pocket.nodes;
+}
 
 /// The weight of the end that makes a step exact for a decay through `x` time constants.
 double implicitness_for(double x) { return x < 0.3 ? 0.525 : 1 / (1 - std::exp(-x)) - 1 / x; }
@@ -142,10 +148,9 @@ bool Pockets::any_is_swept(double into_vents) const {
   const double pores = extent_.pores;
   const double least = pores * std::max(work_.model.run.dry_spot_tolerance, 0.25 / work_.model.run.steps);
   for (int r = 0; r < count(gases_); ++r) {
-    const double volume = work_.state.regions[r].volume;
-    // In even fabric, the share of the flow that passes through a pocket is over twice its share of the
-    // width.
-    if (volume > least && into_vents > 0 && gases_[r].through > 0.6 * into_vents * std::sqrt(volume / pores))
+    const Region& region = work_.state.regions[r];
+    if (into_vents > 0 && gases_[r].through > least_swept_flow * into_vents && region.volume > least &&
+        !is_too_small_to_move(region, region.volume))
       return true;
   }
   return false;
@@ -164,8 +169,8 @@ void Pockets::begin(const Phase& phase, double highest) {
     if (!is_pocket(region)) continue;
     if (phase.is_step) {
       const double left = std::max(region.volume - gas.net * phase.span, region.gas / highest);
-      region.pinned = left < fewest_nodes_to_move * region.pores / region.nodes ||
-                      gas.through * phase.span > 0.51 * region.volume || region.volume < 0.25 * region.pores;
+      region.pinned = is_too_small_to_move(region, left) || gas.through * phase.span > 0.51 * region.volume ||
+                      region.volume < 0.25 * region.pores;
     }
     gas.terms.mobility = gas.through > 0.3 * std::abs(gas.net) && region.volume > large_share * extent_.pores
                              ? mobility_if_swept

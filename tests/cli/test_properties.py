@@ -131,6 +131,21 @@ def fill_seed(program, tmp_path):
     return fill
 
 
+@pytest.mark.parametrize("ways", [(), WAYS])
+@pytest.mark.parametrize(("number", "least"), [(137, 0.99), (203, 0.95), (233, 0.9)])
+def test_a_gate_that_takes_resin_back_draws_the_air_out(fill_seed, number, least, ways):
+    assert fill_seed(number, ways=ways).summary["filled_fraction"] > least
+
+
+@pytest.mark.parametrize(("number", "ways"), [(263, ()), (263, WAYS), (230, WAYS)])
+def test_a_large_pocket_is_flushed_until_two_pore_volumes_gain_nothing(fill_seed, number, ways):
+    fill = fill_seed(number, ways=ways)
+    fractions, volumes = fill.history["filled fraction"], fill.history["gate second volume [m3]"]
+    last_gain = np.argmax(fractions > fractions.max() - 0.002)
+    if fractions[-1] < 0.97:
+        assert 1.9 < (volumes[last_gain] - volumes[-1]) / fill.mold.pores < 3  # the last step is long
+
+
 @pytest.mark.parametrize("number", [94, 382])
 def test_gravity_in_a_coarse_solid_does_not_follow_the_steps(fill_seed, number):
     usual, finer = (fill_seed(number, "--set", f"run.steps={steps}").summary for steps in (50, 200))
