@@ -295,8 +295,7 @@ void Fill::switch_valves() {
   extent_.pores += switched.pores;
   extent_.reachable_pores += switched.pores;
   front_.refit();
-  air_.update(state().time, extent_.pores, work_.process.air_pressure + drive());
-  if (work_.process.has_air()) equations_.pockets.measure(equations_.balance());
+  update_air(state().time);
   solve_pressure(loose_pressure);
   record();
 }
