@@ -4,6 +4,7 @@
 
 #include "mesh/boundary.hpp"
 #include "mesh/element_geometry.hpp"
+#include "solver/parallel/reduction.hpp"
 
 namespace wetout {
 namespace {
@@ -24,6 +25,42 @@ double nearest_corner(const ElementGeometry& element, Vec3 point) {
   return nearest;
 }
 
+/// Twice the face's, and either way up.
+Vec3 area_of(const ElementGeometry& element, const std::vector<int>& face) {
+  return cross(element.corners()[face[2]] - element.corners()[face[0]],
+               element.corners()[face.back()] - element.corners()[face[1]]);
+}
+
+/// The heights above the well's centre between which its axis is in these elements. Collective.
+std::array<double, 2> pierced_heights(const Communicator& comm, const Mesh& mesh,
+                                      const std::vector<Index>& elements, const Well& well) {
+  Smallest bottom{0};
+  Largest top{0};
+  for (const Index e : elements) {
+    const ElementGeometry element(mesh, e);
+    double enters = -Box::far;
+    double leaves = Box::far;
+    for (const std::vector<int>& face : sides_of(element.kind())) {
+      const Vec3 area = area_of(element, face);
+      if (norm(area) == 0) continue;
+      Vec3 middle;
+      for (const int corner : face) middle += element.corners()[corner] / static_cast<double>(face.size());
+      const Vec3 outward = std::copysign(1.0, dot(area, middle - element.centre())) * normalized(area);
+      const double slope = dot(outward, well.axis);
+      // An axis that runs along a face is inside it.
+      const double gap =
+          dot(outward, middle - well.centre) + (std::abs(slope) < 0.5 ? 1e-3 * well.element_size : 0);
+      if (slope > 0) leaves = std::min(leaves, gap / slope);
+      if (slope < 0) enters = std::max(enters, gap / slope);
+      if (slope == 0 && gap < 0) leaves = -Box::far;
+    }
+    if (enters >= leaves) continue;
+    bottom = bottom + Smallest{enters};
+    top = top + Largest{leaves};
+  }
+  return {comm.combine(bottom).value, comm.combine(top).value};
+}
+
 /// Sets the well's axis and depth, if the solid round it is thinner than its elements are wide. The normal
 /// that shows this best is looked for among those of the faces at the centre.
 void look_for_thin_solid(const Communicator& comm, const Mesh& mesh, Index own, Well& well) {
@@ -36,8 +73,7 @@ void look_for_thin_solid(const Communicator& comm, const Mesh& mesh, Index own, 
     if (gap < 1.05 * well.element_size) near.push_back(e);
     if (e != own && gap > 1e-6 * well.element_size) continue;
     for (const std::vector<int>& face : sides_of(element.kind())) {
-      const Vec3 area = cross(element.corners()[face[2]] - element.corners()[face[0]],
-                              element.corners()[face.back()] - element.corners()[face[1]]);
+      const Vec3 area = area_of(element, face);
       if (norm(area) > 0) normals.push_back(normalized(area));
     }
   }
@@ -48,14 +84,23 @@ void look_for_thin_solid(const Communicator& comm, const Mesh& mesh, Index own, 
   const std::vector<Vec3> points = comm.concatenate(select(mesh.points, patch.corners));
 
   double thinnest = 1.01 * well.element_size;
+  double middle = 0;
   for (const Vec3 normal : normals) {
     const auto height = [&](Vec3 point) { return dot(point - well.centre, normal); };
     const auto [lowest, highest] = std::ranges::minmax(points, {}, height);
     if (height(highest) - height(lowest) >= thinnest) continue;
     thinnest = height(highest) - height(lowest);
     well.axis = normal;
-    well.depth = std::max(height(highest), -height(lowest));
+    middle = (height(highest) + height(lowest)) / 2;
   }
+  if (well.axis == Vec3{}) return;
+
+  // A ball inside the solid spreads resin as freely as one at mid-depth, and one on a face half as freely.
+  // So the centre moves along the axis to where it is that much from the further face.
+  const auto [bottom, top] = pierced_heights(comm, mesh, near, well);
+  const double cover = std::min(-bottom, top);
+  well.depth = std::max(thinnest, (top - bottom) * (1 + well.radius / (well.radius + 2 * cover))) / 2;
+  well.centre += (middle - std::copysign(well.depth - thinnest / 2, middle)) * well.axis;
 }
 
 /// An edge through a thin solid conducts far more than those along it, and a skewed one that led from a held

@@ -91,6 +91,17 @@ TEST(Well, ThroughAThinSolidOrAResolvedStackIsAsOnAShell) {
   EXPECT_NEAR(time_ratio({square(Kind::quad, 0.02), stack + well({0.3, 0.3, 0}, 0.002)}, 0.002), 1, 0.02);
 }
 
+TEST(Well, ABallInsideAThinSolidFeedsAsFreelyAtAnyDepth) {
+  const auto resin_from = [](double height) {
+    const std::string text = preform(Kind::hex, "body", 1e-10) + well({0.3, 0.3, height}, 1e-4) + vacuum;
+    return fill_mold({square(Kind::hex, 0.02, 2), text + "[run]\nend_time = 1000"}).outcome.in_mold;
+  };
+  // By its image in the nearer face, a radius of 0.1 mm at 0.75 mm from that adds 7% to the ball's
+  // resistance.
+  const double ratio = resin_from(0.00075) / resin_from(0.0015);
+  EXPECT_NEAR(ratio, 0.975, 0.02);
+}
+
 TEST(Well, OnAThickSolidIsHalfABall) {
   constexpr double radius = 0.001;
   const auto time_to = [](double r) {
