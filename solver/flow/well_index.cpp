@@ -64,8 +64,34 @@ double flow_through(const Well& well, const ElementGeometry& element, const std:
   return flow;
 }
 
-/// What multiplies that in this element: a solid's mean permeability, or that of a shell's held part
-/// times its thickness.
+/// What a side next to a ball adds to its flow. The two elements of an inner side cancel. The mold's face
+/// turns back what flows towards it, which counts in full if the ball is buried, and not at all if it is cut
+/// in half.
+double flow_turned_back(const Well& well, const ElementGeometry& element, const std::vector<int>& side) {
+  const auto& [k1, k2, k3, along, normal] = well.permeability;
+  const double mean = std::cbrt(k1 * k2 * k3);
+  const Tensor stretch{std::sqrt(mean / k1), std::sqrt(mean / k2), std::sqrt(mean / k3), along, normal};
+  const auto isotropic = [&](Vec3 point) { return stretch.times(well.arm(point)); };
+  Vec3 a;  // the side's middle, so that both its elements cut it alike
+  for (const int corner : side) a += isotropic(element.corners()[corner]) / count(side);
+  double flow = 0;
+  for (int k = 0; k < count(side); ++k) {
+    const Vec3 b = isotropic(element.corners()[side[k]]);
+    const Vec3 c = isotropic(element.corners()[side[(k + 1) % count(side)]]);
+    const Vec3 area = cross(b - a, c - a);
+    if (norm(area) == 0) continue;
+    const double depth = std::abs(dot(a, area)) / norm(area);
+    const double solid_angle =
+        2 * std::atan2(dot(a, area), norm(a) * norm(b) * norm(c) + dot(a, b) * norm(c) + dot(b, c) * norm(a) +
+                                         dot(c, a) * norm(b));
+    flow += std::copysign(depth / (depth + well.radius), dot(area, a - isotropic(element.centre()))) *
+            solid_angle;
+  }
+  return mean * flow;
+}
+
+/// What multiplies `flow_through` in this element: a solid's mean permeability, or that of a shell's held
+/// part times its thickness.
 double strength(const Model& model, const Well& well, Index e) {
   const Section& section = model.section_of(e);
   const ElementGeometry element(model.subdomain.mesh, e);
@@ -94,6 +120,8 @@ std::vector<double> exact_flows(const Model& model, const std::vector<NodeInWell
     const ElementGeometry element(mesh, e);
     for (const std::vector<int>& side : sides_of(element.kind())) {
       const bool is_far = std::ranges::none_of(side, [&](int corner) { return well_at(corner) == w; });
+      if (!is_far && model.wells[w].dimension == 3 && side.size() > 2)
+        flows[w] += flow_turned_back(model.wells[w], element, side);
       if (!is_far || feet[side.front()] == feet[side[side.size() / 2]]) continue;
       flows[w] += strength(model, model.wells[w], e) * flow_through(model.wells[w], element, side);
     }

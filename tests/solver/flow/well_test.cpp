@@ -118,6 +118,21 @@ TEST(Well, OnAThickSolidIsHalfABall) {
   }
 }
 
+TEST(Well, JustUnderAThickSolidsFaceIsNearlyAWholeBall) {
+  constexpr double radius = 2e-4;
+  constexpr double time = 500;
+  for (const Kind kind : {Kind::hex, Kind::tet}) {
+    for (const double depth : {0.002, 0.004}) {
+      const Mold mold{make_box({0.2, 0.2, 0.1}, {20, 20, 10}, kind),
+                      preform(kind, "body", 1e-10) + well({0.102, 0.101, depth}, radius) + vacuum +
+                          fmt::format("[run]\nend_time = {}", time)};
+      // The ball and its image in the face. The front is so far off that it hardly adds to their resistance.
+      const double flow = 4 * pi * 1e-10 * 1e5 / 0.1 / (1 / radius + 1 / (2 * depth));
+      EXPECT_NEAR(fill_mold(mold).outcome.in_mold / (flow * time), 1, 0.05) << traits(kind).name;
+    }
+  }
+}
+
 TEST(Well, InTheSameElementAsARaceTrackOrACornerIsAsOnAFineMesh) {
   for (const std::string& near : {well({0.015, 0.11, 0}, 0.002) + "[[runner]]\non = 'left'\ngap = 0.002\n",
                                   well({0.01, 0.01, 0}, 0.002)}) {
