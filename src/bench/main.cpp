@@ -40,12 +40,14 @@ void run_command(const Communicator& comm, int argc, char** argv, const Stopwatc
   if (parse_command_line(comm, app, argc, argv)) bench(comm, arguments);
 }
 
-int complete(std::span<char*> words) {
+int complete(std::span<char*> words) try {
   CLI::App app;
   BenchArguments arguments;
   add_options(app, arguments);
   print_completions(app, words);
   return 0;
+} catch (const std::exception&) {
+  return 1;  // the shell then offers nothing
 }
 
 }  // namespace
