@@ -1,7 +1,9 @@
 #include "src/cli/program.hpp"
 
 #include <CLI/CLI.hpp>
+#include <chrono>
 #include <iostream>
+#include <thread>
 
 #include "mesh/input_error.hpp"
 #include "solver/parallel/finalize.hpp"
@@ -22,6 +24,8 @@ int run_on_world(int argc, char** argv, Command command, const Stopwatch& since_
       std::cerr << "error: " << launch->size
                 << " processes were started by a launcher of another MPI library, so each would "
                 << "run alone.\n  Start wetout with its own library's: " WETOUT_MPIEXEC "\n";
+    } else {
+      std::this_thread::sleep_for(std::chrono::seconds(2));  // Open MPI kills all once one has failed
     }
     return exit_bad_input;
   }
