@@ -241,7 +241,7 @@ int hand_over_to_bench(char** arguments) {
   return 1;
 }
 
-int complete(std::span<char*> words) {
+int complete(std::span<char*> words) try {
   if (words.size() > 1 && std::string_view(words.front()) == "bench") {
     words.front() = const_cast<char*>(complete_flag.data());
     return hand_over_to_bench(words.data() - 1);
@@ -251,6 +251,8 @@ int complete(std::span<char*> words) {
   add_commands(app, arguments);
   print_completions(app, words);
   return 0;
+} catch (const std::exception&) {
+  return 1;
 }
 
 }  // namespace
