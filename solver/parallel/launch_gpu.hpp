@@ -12,26 +12,38 @@ inline constexpr int warps_in_a_block = 8;
 inline constexpr unsigned whole_warp = ~0U;
 
 /// Calls `visit(row, is_member)` with a whole warp, for this worker's slices that have any member.
-template <class Visit>
+/// Where all are whole, `Together` of them go by with no branch between, so that their loads overlap.
+template <int Together = 1, class Visit>
 __device__ __forceinline__ void visit_slices(Rows rows, Index worker, Index workers, Visit visit) {
   const Index end = slices_for(rows.end);
   for (Index first = rows.begin / slice_height + worker; first < end; first += slice_height * workers) {
     const Index mine = first + static_cast<Index>(threadIdx.x) * workers;
     const std::uint32_t word = mine < end ? rows.in_slice(mine) : 0;
-    for (unsigned left = __ballot_sync(whole_warp, word != 0); left != 0; left &= left - 1) {
+    const auto row_of = [&](int turn) {
+      return (first + turn * workers) * slice_height + static_cast<Index>(threadIdx.x);
+    };
+    unsigned left = __ballot_sync(whole_warp, word != 0);
+    if constexpr (Together > 1) {
+      const bool are_whole = __ballot_sync(whole_warp, word == ~0U) == left;
+      while (are_whole && __popc(left) >= Together) {
+#pragma unroll
+        for (int i = 0; i < Together; ++i, left &= left - 1) visit(row_of(lowest_bit(left)), true);
+      }
+    }
+    for (; left != 0; left &= left - 1) {
       const int turn = lowest_bit(left);
       const bool is_member = (__shfl_sync(whole_warp, word, turn) >> threadIdx.x & 1U) != 0;
-      visit((first + turn * workers) * slice_height + static_cast<Index>(threadIdx.x), is_member);
+      visit(row_of(turn), is_member);
     }
   }
 }
 
-template <class Visit>
+template <int Together = 1, class Visit>
 __device__ __forceinline__ void visit_rows(Rows rows, Visit visit) {
-  visit_slices(rows, blockIdx.x * warps_in_a_block + threadIdx.y, gridDim.x * warps_in_a_block,
-               [&](Index row, bool is_member) {
-                 if (is_member) visit(row);
-               });
+  visit_slices<Together>(rows, blockIdx.x * warps_in_a_block + threadIdx.y, gridDim.x * warps_in_a_block,
+                         [&](Index row, bool is_member) {
+                           if (is_member) visit(row);
+                         });
 }
 
 /// The sum over a block, in its first thread.
@@ -78,7 +90,9 @@ __global__ void __launch_bounds__(slice_height* warps_in_a_block)
     sum_of_rows(Rows rows, Kernel kernel, Result* partials, unsigned* finished, Result* result) {
   const Kernel own = prepared(kernel);
   Result sum{};
-  visit_rows(rows, [&](Index row) { sum = sum + own(row); });
+  // A kernel of two arrays, such as a dot product, would have too few loads under way.
+  visit_rows<sizeof(Kernel) <= 2 * sizeof(std::span<float>) ? 4 : 1>(
+      rows, [&](Index row) { sum = sum + own(row); });
   sum = sum_over_block(sum);
 
   const unsigned thread = threadIdx.y * slice_height + threadIdx.x;
@@ -99,7 +113,7 @@ __global__ void __launch_bounds__(slice_height* warps_in_a_block)
     for (const Result& one : some) sum = sum + one;
   }
   sum = sum_over_block(sum);
-  if (thread == 0) store_sum(own, sum, result);
+  if (thread == 0) store_sum(kernel, sum, result);
 }
 
 /// A block takes a slice, and each of its warps is one lane of all the slice's rows.

@@ -54,7 +54,7 @@ Task open_study(const Sampler& sampler, const VaryArguments& arguments, SampleSt
 Json fill_samples(const Communicator& comm, const Sampler& sampler, const Task& task, CrewPlan plan,
                   SampleStore& store) {
   const int lanes = comm.combine(plan.lanes);
-  const int gpus = comm.combine(plan.gpu == Plan::no_gpu ? 0 : 1);
+  const int gpus = comm.combine(plan.gpu == Plan::no_gpu ? 0 : plan.lanes);
   const char* device = gpus == 0 ? "cpu" : gpus == lanes ? "gpu" : "hybrid";
   const int wanted = count(task.missing);
   if (comm.is_root() && wanted > 0) {

@@ -14,12 +14,16 @@ namespace {
 /// What one fill needs at its peak, with some to spare.
 constexpr double bytes_for_a_node = 1000, bytes_for_a_corner = 50;
 
+/// One sample leaves a GPU idle while the host assembles it, and between its launches. Together they take no
+/// more memory than any card has.
+constexpr int lanes_on_a_gpu = 4, nodes_on_a_gpu = 4'200'000;
+
 }  // namespace
 
 CrewPlan plan_crew(const Communicator& comm, PlanRequest request, const Sampler& sampler, int samples) {
   const Model& model = sampler.nominal_model();
   const Index nodes = model.subdomain.owned();
-  // A GPU takes one sample at a time, so it has to beat all the cores together, each of which runs at about
+  // A GPU takes few samples at a time, so it has to beat all the cores together, each of which runs at about
   // half its speed alone.
   const int rivals = std::max(std::min(comm.value_of(0, share_host(comm).cores), samples) / 2, 1);
   Plan plan = plan_for_case(comm, request, sampler.nominal_case(), nodes / rivals);
@@ -29,14 +33,15 @@ CrewPlan plan_crew(const Communicator& comm, PlanRequest request, const Sampler&
   }
   const Plan::Rank mine = plan.ranks[comm.rank()];
   if (!mine.works()) return {};
-  if (mine.has_gpu()) return {1, mine.threads, mine.gpu};
 
   const double each =
       bytes_for_a_node * nodes + bytes_for_a_corner * static_cast<double>(model.cells().corners.size());
   const auto on_host = static_cast<double>(std::ranges::count(plan.ranks, mine.host, &Plan::Rank::host));
   const double most = std::min(host_memory() / on_host / each - 1, std::ceil(1.0 * samples / comm.size()));
-  const int lanes = static_cast<int>(std::clamp<double>(most, 1, mine.threads));
-  return {lanes, mine.threads / lanes};
+  int lanes = static_cast<int>(std::clamp<double>(most, 1, mine.threads));
+  if (mine.has_gpu())
+    lanes = std::min(lanes, std::clamp(nodes_on_a_gpu / std::max(nodes, 1), 1, lanes_on_a_gpu));
+  return {lanes, mine.threads / lanes, mine.gpu};
 }
 
 Crew::Crew(const Sampler& sampler, std::uint32_t seed, CrewPlan plan) {
