@@ -21,8 +21,7 @@ Json to_json(Vec3 point) { return {point.x, point.y, point.z}; }
 std::string_view unit_name(const Findings& findings) { return findings.unit ? findings.unit->name : ""; }
 
 /// A case is in UTF-8, so it can reach a name in another encoding only by its number.
-std::string typable_name(const Mesh& mesh, const Group& group) {
-  const std::string name = name_in_case(mesh, group);
+std::string typable_name(const std::string& name, const Group& group) {
   return is_utf8(name) || group.number == 0 ? name : std::to_string(group.number);
 }
 
@@ -57,8 +56,10 @@ Findings examine(const Mesh& mesh, std::string mesh_name, std::optional<Unit> un
     if (dimension > 1)
       (dimension == 2 ? findings.area : findings.volume) += ElementGeometry(mesh, e).measure();
   }
+  const std::vector<std::string> names = names_in_case(mesh);
   for (const Group& group : mesh.groups)
-    findings.groups.push_back({typable_name(mesh, group), group.dimension, count(group.elements)});
+    findings.groups.push_back(
+        {typable_name(names[&group - mesh.groups.data()], group), group.dimension, count(group.elements)});
   findings.problems = find_problems(mesh, unit_name(findings));
   return findings;
 }

@@ -7,6 +7,7 @@
 
 #include "solver/linear/speed_test.hpp"
 #include "solver/parallel/host_memory.hpp"
+#include "src/case/model_size.hpp"
 #include "src/case/plan_for_case.hpp"
 
 namespace wetout {
@@ -73,6 +74,7 @@ Job prepare_job(const Communicator& comm, const std::function<Case()>& read_case
                       : share.told_threads > 0 ? share.told_threads
                                                : share.cores);
   Case input = stage(comm, "read", read_seconds, read_case);
+  check_shape_size(input, comm.size());
   WholeMold mold = stage(comm, "read", read_seconds, [&] { return read_mold(comm, input); });
 
   const GlobalIndex nodes = std::llround(comm.combine(mold.nodes_to_come));

@@ -6,6 +6,7 @@
 
 #include "solver/flow/outcome.hpp"
 #include "solver/parallel/stopwatch.hpp"
+#include "src/case/model_size.hpp"
 #include "src/vary/dry_map.hpp"
 #include "src/vary/field.hpp"
 
@@ -74,6 +75,7 @@ Sampler::Sampler(const Communicator& comm, std::filesystem::path case_file,
     return text;
   };
   nominal_ = parse_case(read_on_root(case_file_), case_file_, overrides_, read_on_root);
+  check_shape_size(nominal_, 1);
   const Variation& variation = nominal_.variation;
   if (variation.keys.empty() && variation.fields.empty()) {
     throw InputError(case_file_.string() + ":1",

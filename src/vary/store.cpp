@@ -9,6 +9,7 @@
 #include "mesh/input_error.hpp"
 #include "mesh/json_shape.hpp"
 #include "mesh/whole_file.hpp"
+#include "postprocess/case_difference.hpp"
 #include "postprocess/json.hpp"
 #include "src/case/scatter.hpp"
 
@@ -102,19 +103,6 @@ StudyHeader parse_header(const std::string& line, const std::string& place) {
   }
 }
 
-/// The lines of an understood case that bear on its samples. A file counts by what it holds, not by its path.
-std::vector<std::string> lines_that_matter(const std::string& case_text) {
-  std::vector<std::string> kept;
-  std::istringstream lines(case_text);
-  std::string section;
-  for (std::string line; std::getline(lines, line);) {
-    if (line.starts_with('[')) section = line;
-    if (line.empty() || line.starts_with('#') || section == "[vary]" || section == "[output]") continue;
-    kept.push_back(line.substr(0, line.find("file = \"")));
-  }
-  return kept;
-}
-
 /// The line of the case's [vary] with that key, if it has one.
 std::string stated(const StudyHeader& header, const std::string& key) {
   const std::string& text = header.case_text;
@@ -165,12 +153,8 @@ class StoredLines {
 
 /// Empty if they are of one study.
 std::string difference(const StudyHeader& stored, const StudyHeader& wanted) {
-  const std::vector<std::string> before = lines_that_matter(stored.case_text);
-  const std::vector<std::string> now = lines_that_matter(wanted.case_text);
-  if (const auto [was, is] = std::ranges::mismatch(before, now); was != before.end() || is != now.end()) {
-    return fmt::format("the case has changed since this study was begun.\n  It had:  {}\n  It has:  {}\n ",
-                       was == before.end() ? "no more" : *was, is == now.end() ? "no more" : *is);
-  }
+  if (const auto lines = case_difference(stored.case_text, wanted.case_text))
+    return "the case has changed since this study was begun." + *lines;
   if (stored.mesh_hash != wanted.mesh_hash)
     return "the mesh or a draping file has changed since this study was begun.";
   if (stored.seed != wanted.seed)
@@ -264,8 +248,7 @@ std::string SampleStore::whole_text() const {
 }
 
 void SampleStore::write(const std::string& text) {
-  if (!(file_ << text).flush())
-    throw std::runtime_error("cannot write " + (folder_ / unfinished_name).string() + ". Is the disk full?");
+  if (!(file_ << text).flush()) throw write_fault(folder_ / unfinished_name);
 }
 
 void SampleStore::begin(const StudyHeader& header) {

@@ -30,7 +30,10 @@ std::optional<Outcome> run_leg(const Communicator& comm, Executor& exec, const M
 void expect_alike(const Outcome& resumed, const Outcome& whole) {
   EXPECT_EQ(resumed.status, whole.status);
   EXPECT_NEAR(resumed.fill_time.value_or(0), whole.fill_time.value_or(0), 1e-3 * whole.end_time);
-  EXPECT_NEAR(resumed.filled_fraction, whole.filled_fraction, 2e-3);  // each is at rest within 0.1%
+  // Each is at rest within 0.1%; but a flush past dry spots is cut off while its fingers still move.
+  const bool is_flushed =
+      !whole.fill_time && (whole.vented > whole.in_mold || std::ranges::min(whole.gate_volumes) < 0);
+  EXPECT_NEAR(resumed.filled_fraction, whole.filled_fraction, is_flushed ? 0.01 : 2e-3);
   EXPECT_NEAR(resumed.injected, resumed.in_mold + resumed.vented, 1e-4 * resumed.in_mold);
   EXPECT_EQ(resumed.history.front().time, 0);
   EXPECT_GT(count(resumed.history), resumed.steps);
