@@ -10,7 +10,7 @@ constexpr double implicitness = 0.55;
 /// Up to this ratio of the climb's resistance to the fabric's, the climb can be charged in advance without
 /// ringing; from twice it, all is braked. A brake also weakens the negative conductances near it, which makes
 /// a coarse solid too permeable.
-constexpr double mild_stiffness = 0.7;
+constexpr double mild_stiffness = 0.8;
 
 struct Climb {
   double conductance = 0, lift = 0;

@@ -9,6 +9,7 @@ namespace {
 
 /// In a row. An event at the very start could be closed in on for ever.
 constexpr int most_refusals = 24;
+constexpr double most_misplaced = 3e-3;  // of the pores
 
 }  // namespace
 
@@ -41,6 +42,11 @@ double Pace::usual_duration(const Rates& rates, double since) const {
     const double growth = is_starting ? 3 : 12.5 / steps;
     if (state.time > 0) duration = std::min(duration, growth * (state.time - since + state.time / 50));
   }
+  // A rough front that gravity holds still rings in long steps, and would be left with resin out of place.
+  const bool rings = work_.process.weight() > 0 && state.misplaced > most_misplaced * extent_.pores &&
+                     state.time > 0 &&
+                     !(rates.inflow() > 0 && time_to_fill(state.misplaced, rates) < duration);
+  if (rings) duration /= 8;
   // Even a front that is a million times faster than it has been must move the clock.
   return std::max(duration, 1e-14 * state.time);
 }

@@ -64,7 +64,7 @@ def test_other_ranks_go_on_from_it(wetout, case, before, after):
     stop_after(wetout, 30, *case, ranks=before)
     resumed = wetout.summary(*case, "--resume", ranks=after)
     assert resumed["run"]["resumed_at"] > 0 and resumed["status"] == whole["status"]
-    assert resumed["fill_time"] == approx(whole["fill_time"], rel=1e-3)
+    assert (resumed["fill_time"] or 0) == approx(whole["fill_time"] or 0, rel=1e-3)
     assert resumed["filled_fraction"] == approx(whole["filled_fraction"], abs=2e-3)
 
 

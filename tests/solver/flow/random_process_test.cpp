@@ -28,7 +28,11 @@ void expect_sound(unsigned seed) {
     EXPECT_LE(spot.pressure, highest);
     gas += spot.pressure * spot.volume;
   }
-  if (is_sealed) EXPECT_NEAR(gas / (make_model(alone(), mold).process.air_pressure * pores), 1, 0.03);
+  if (!is_sealed) return;
+  const Process process = make_model(alone(), mold).process;
+  // Below the gate, air can rise through the resin and leave by it.
+  const bool has_risen_out = process.height_of({1, 0, 0}) < 0 && process.weight() > 0 && outcome.fill_time;
+  EXPECT_NEAR(gas / (process.air_pressure * pores), has_risen_out ? 0 : 1, 0.03);
 }
 
 TEST(RandomProcess, EndsWithItsResinAndItsAirAccountedFor) {
