@@ -81,7 +81,8 @@ def test_a_mesh_that_the_host_could_never_hold_is_refused(failure):
 @pytest.mark.parametrize("ranks", [None, 3])
 def test_a_solve_that_does_not_converge(failure, ranks):
     # Single precision cannot hold an island that is 10^16 times as permeable as what is round it.
-    island = "[[preform]]\nbox = [[0.2, 0.1, 0], [0.8, 0.4, 0]]\npermeability = 1e-4\nporosity = 0.5\nthickness = 0.003"
+    island = "[[preform]]\nbox = [[0.2, 0.1, 0], [0.8, 0.4, 0]]\npermeability = 1e-4\n"
+    island += "porosity = 0.5\nthickness = 0.003"
     Path("island.toml").write_text(Path("small.toml").read_text() + island)
     changes = ["--set=preform[0].permeability=1e-20", "--set=mesh.cells=[24, 12]"]
     assert "did not converge" in failure("island.toml", *changes, ranks=ranks)
