@@ -55,21 +55,6 @@ std::vector<Vec3> lift_stacks(const LabelledMesh& mold, const std::vector<Sectio
   return lifting_vectors(mold.mesh, select(weights, mold.element_labels));
 }
 
-/// How many cells each of the mold's elements becomes, on average, or with `as_nodes` how many nodes each
-/// node.
-double growth(const WholeMold& mold, int refinements, bool as_nodes) {
-  std::vector<std::array<double, 4>> elements(mold.sections.size());
-  for (Index e = 0; e < mold.mesh.mesh.elements.size(); ++e)
-    ++elements[mold.mesh.element_labels[e]][mold.mesh.mesh.elements.dimension(e)];
-  double sum = 0;
-  for (int s = 0; s < count(elements); ++s) {
-    const int layers = std::max(1, mold.sections[s].levels() - (as_nodes ? 0 : 1));
-    for (const int dimension : {1, 2, 3})
-      sum += elements[s][dimension] * layers * std::pow(2, dimension * refinements);
-  }
-  return sum / std::max(1, mold.mesh.mesh.elements.size());
-}
-
 Vec3 thinnest_axis(const Box& box) {
   const Vec3 size = box.high - box.low;
   return std::ranges::min(std::array{Vec3{0, 0, 1}, Vec3{0, 1, 0}, Vec3{1, 0, 0}}, {},
@@ -92,9 +77,7 @@ void share_from_root(const Communicator& comm, WholeMold& mold) {
 
 Model build_model(const Communicator& comm, const Case& input, WholeMold mold,
                   const std::function<Share(WholeMold&)>& cut) {
-  const double cells =
-      comm.value_of(0, mold.mesh.mesh.elements.size() * growth(mold, input.mesh.refine, false));
-  check_model_size(input, cells, comm.size());
+  check_model_size(comm, input, mold);
   share_from_root(comm, mold);
   Share share = cut(mold);
   Model model;

@@ -1,11 +1,14 @@
 #pragma once
-#include "src/case/case.hpp"
+#include "src/case/build_model.hpp"
 
 namespace wetout {
 
-/// Throws InputError if a model of that many elements, refined and with its plies, is too large for the
-/// ranks.
-void check_model_size(const Case& input, double elements, int ranks);
+/// How many cells each of the mold's elements becomes, on average, or with `as_nodes` how many nodes each
+/// node.
+double growth(const WholeMold& mold, int refinements, bool as_nodes);
+
+/// Throws InputError if the root's mold, refined and with its plies, is too large for the ranks. Collective.
+void check_model_size(const Communicator& comm, const Case& input, const WholeMold& mold);
 
 /// The same for a built-in shape, before it is made. It counts the fewest plies that any place can have.
 void check_shape_size(const Case& input, int ranks);

@@ -79,6 +79,7 @@ Job prepare_job(const Communicator& comm, const std::function<Case()>& read_case
 
   const GlobalIndex nodes = std::llround(comm.combine(mold.nodes_to_come));
   const Plan plan = plan_for_case(comm, request, input, nodes);
+  check_model_size(comm, input, mold);
   refuse_what_cannot_fit(comm, plan, nodes, input);
   const Unused unused = mold.unused;
   return {std::move(input), std::move(mold), unused, place(comm, plan, nodes, measure_solver_speed)};

@@ -156,9 +156,10 @@ void vary(const Communicator& comm, const VaryArguments& arguments, const Stopwa
   }
   // A plan that is refused must not cost an unfinished study its file.
   std::ignore = plan_crew(comm, arguments.plan, sampler, Variation::most_samples);
-  ResultFolder results(comm, output_folder(arguments),
-                       {"samples.csv", "statistics.csv", "dry_spots.csv", "dry_spots.png", "vary.html",
-                        "vary.json", "samples.jsonl"});
+  std::vector<std::string> names{"samples.csv",   "statistics.csv", "dry_spots.csv",
+                                 "dry_spots.png", "vary.html",      "vary.json"};
+  if (!arguments.resume) names.emplace_back("samples.jsonl");  // or else the store says what is wrong with it
+  ResultFolder results(comm, output_folder(arguments), names);
   SampleStore store(output_folder(arguments));
   Task task;
   comm.fail_together([&] {

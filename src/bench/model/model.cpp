@@ -164,7 +164,8 @@ void TimeModel::fit_waiting(const std::vector<TimedFill>& fills) {
     const double rest = waiting(fill) - noise_felt_ * hardware_.wait_for_noise(fill.layout);
     if (rest > 1e-9) points.push_back({std::log2(fill.layout.ranks), rest});
   }
-  imbalance_ = fit_power_law(points, 1, 2);
+  // It rises steeply over the first few ranks, but the busiest of many is little busier than that of some.
+  imbalance_ = fit_power_law(points, 1, 1.5);
 }
 
 TimeModel::Work TimeModel::work_of(const Workload& workload, const Layout& layout) const {
