@@ -184,6 +184,8 @@ def test_a_kill_at_each_renaming_leaves_the_old_results_or_the_new(wetout):
 )
 def test_kills_at_random_moments_lose_nothing(wetout, kills, ranks):
     case = ["stiffened_panel.toml", "--threads=1", "-o", "out"]
+    if ranks:  # with air, other ranks alone move the last step's end by up to the 0.1% that is allowed
+        case.append("--set=vent[0].pressure=vacuum")
     often = [*case, "--checkpoint-every=0.02"]
     start = time.monotonic()
     whole = wetout.summary(*often, ranks=ranks)
