@@ -17,6 +17,8 @@ constexpr double resting_drive = 3e-3;
 constexpr double longest_flush = 2;
 /// Of the pores.
 constexpr double large_pocket = 0.03;
+/// Of the pores, in a full mold. Only rounding, between permeabilities some 10^15 times apart, leaves more.
+constexpr double largest_imbalance = 0.02;
 
 std::int64_t most_steps(const Model& model) {
   std::int64_t knots = count(model.process.resin.viscosity.knots());
@@ -136,7 +138,9 @@ void Fill::check_headway(bool was_cut_short) {
         " steps. Look for nearly flat elements with wetout check, or for extreme permeabilities.");
   };
   const double fraction = state().resin / extent_.pores;
-  if (!(fraction > -1 && fraction < 2 && std::isfinite(state().time)))
+  const bool is_full = state().status == Status::filled && is_plain();
+  const double slack = is_full ? model().run.dry_spot_tolerance + largest_imbalance : 2;
+  if (!(std::abs(fraction - 1) < slack && fraction < 2 && std::isfinite(state().time)))
     fail("the fill lost its balance of resin after ");
   free_steps_ += was_cut_short ? 0 : 1;
   if (!ended() && free_steps_ > most_steps(model())) fail("the fill had not ended after ");

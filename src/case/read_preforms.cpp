@@ -10,12 +10,25 @@ namespace {
 using Form = DirectionField::Form;
 
 constexpr int most_cells = 100;
+// Conductances are of single precision, and a fabric at an angle to the mesh mixes its permeabilities in
+// each.
+constexpr double largest_ratio_in_plane = 1e4;
+constexpr double largest_ratio_in_solids = 1e6;
 const std::vector<std::string> ply_keys = joined({"fabric", "angle", "cells"}, fabric_keys);
 
 struct GivenDirection {
   DirectionField field;
   std::string place;
 };
+
+void limit_ratio(const Value& given, const char* names, std::span<const double> values, double largest) {
+  const auto [low, high] = std::ranges::minmax(values);
+  if (high <= 1.001 * largest * low) return;
+  given.fail(
+      fmt::format("{} are {:.3g} times apart, and the most is {:.0f}. Check the exponents, or raise the "
+                  "lowest to {:.3g}.",
+                  names, high / low, largest, high / largest));
+}
 
 class PreformReader {
  public:
@@ -125,15 +138,15 @@ class PreformReader {
   }
 
   static void read_porous(Table& table, CasePly& ply) {
-    const std::vector<double> k =
-        table
-            .need("permeability",
-                  ply.from_library
-                      ? "or else, at the top of the case, a \"library\" that gives its fabric one"
-                      : "one value in m^2, or a list of K1, K2 and K3")
-            .numbers(quantities::permeability, 1, 3);
+    Value given = table.need("permeability",
+                             ply.from_library
+                                 ? "or else, at the top of the case, a \"library\" that gives its fabric one"
+                                 : "one value in m^2, or a list of K1, K2 and K3");
+    const std::vector<double> k = given.numbers(quantities::permeability, 1, 3);
     ply.permeabilities = count(k);
     ply.fabric.permeability = {k[0], k[std::min(1, count(k) - 1)], k.back()};
+    limit_ratio(given, "K1 and K2", std::span(ply.fabric.permeability).first(2), largest_ratio_in_plane);
+    if (table.find("normal")) limit_ratio(given, "K1, K2 and K3", k, largest_ratio_in_solids);
     ply.fabric.porosity =
         table.need("porosity", "the share of the volume that resin fills").number(quantities::porosity);
   }

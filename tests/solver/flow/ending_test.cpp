@@ -1,8 +1,9 @@
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include <numeric>
 
 #include "mesh/input_error.hpp"
+#include "solver/linear/cg.hpp"
 #include "support/molds.hpp"
 #include "support/textbook.hpp"
 
@@ -44,6 +45,50 @@ TEST(Ending, ALimitJustEitherSideOfTheFillTimeGivesTheRightStatus) {
   EXPECT_NEAR(outcome.time_to_99.value_or(0), 2500 * 0.99 * 0.99, 2);
   EXPECT_EQ(outcome.last_filled.value_or(Vec3{}).x, 1);
   EXPECT_NEAR(outcome.in_mold, pores, 1e-5 * pores);
+}
+
+TEST(Ending, AtTheLargestRatioOfK1ToK2TheSlowerStillSetsTheTime) {
+  for (const Kind kind : {Kind::triangle, Kind::quad}) {
+    Mesh mesh = plate(kind, 40);
+    jitter(mesh, {0.005, 0.005, 0}, 1);
+    const Outcome outcome =
+        fill_mold({mesh, vacuum + preform(kind, "body", 1e-6, 1e-10, 90) + gate("left")}).outcome;
+    EXPECT_EQ(outcome.status, Status::filled);
+    EXPECT_NEAR(outcome.end_time, 2500, 25);
+    expect_resin_conserved(outcome);
+  }
+}
+
+TEST(Ending, AContrastThatRoundingCannotHoldFailsRatherThanLosesResin) {
+  Mesh mesh = plate(Kind::triangle, 30);
+  add_group(mesh, "dense", [](Vec3 centre) { return centre.x > 0.5; });
+  const auto with = [&](double open, double dense) {
+    return Mold{mesh, vacuum + preform(Kind::triangle, "body", open) +
+                          preform(Kind::triangle, "dense", dense) + gate("left")};
+  };
+  const Outcome outcome = fill_mold(with(1e-7, 1e-19)).outcome;
+  EXPECT_NEAR(outcome.end_time, 0.05 * 0.125 / 1e-19 / 1e5, 0.005 * outcome.end_time);
+  EXPECT_NEAR(outcome.filled_fraction, 1, 1e-4);
+  try {
+    EXPECT_NEAR(fill_mold(with(1e-3, 1e-20)).outcome.filled_fraction, 1, 0.021);
+  } catch (const NoConvergence& failure) {
+    EXPECT_THAT(failure.what(), testing::HasSubstr("extreme permeabilities"));
+  }
+}
+
+TEST(Ending, AGpuWithTooLittleMemorySaysSoAndFillsOnceItHasMore) {
+  Executor& exec = executor();
+  if (!exec.launcher().gpu) GTEST_SKIP() << "it needs WETOUT_TEST_DEVICE=gpu";
+  const Mold mold{plate(Kind::triangle, 1000), vacuum + fabric + gate("left")};
+  std::vector<Array<std::byte>> hog;
+  for (const std::size_t bytes : {1 << 30, 1 << 25}) {
+    EXPECT_THROW(while (true) hog.emplace_back(exec, bytes), std::runtime_error);
+  }
+  hog.pop_back();  // so that it fails part of the way
+  EXPECT_THAT([&] { fill_mold(mold); },
+              testing::ThrowsMessage<std::runtime_error>(testing::HasSubstr("too little free memory")));
+  hog.clear();
+  EXPECT_NEAR(fill_mold(mold).outcome.end_time, 2500, 0.5);
 }
 
 /// Adds a plate of 0.2 x 0.5 m at x = 2, whose groups' names start with "island ".
