@@ -15,7 +15,6 @@
 namespace wetout {
 namespace {
 
-constexpr std::int64_t checkpoint_format = 1;
 constexpr const char* format_key = "wetout_checkpoint";
 constexpr const char* start_anew = "Leave out --resume to start anew.";
 
@@ -74,7 +73,7 @@ class Writer final : public Archive {
         file_(comm, path),
         ids_(owned_ids(model)),
         nodes_(comm, count(ids_)) {
-    file_.set_attribute("/", format_key, std::vector{checkpoint_format});
+    file_.set_attribute("/", format_key, std::vector{newest_format});
     file_.set_attribute("/", "mesh", std::vector{fingerprint(comm, model)});
     file_.write_shared("case", std::vector<std::uint8_t>(understood.begin(), understood.end()));
     file_.create<Id>("node_id", nodes_.global_size());
@@ -120,12 +119,11 @@ class Reader final : public Archive {
         ids_(owned_ids(model)),
         first_(IndexMap(comm, count(ids_)).first()) {
     const std::int64_t mesh = fingerprint(comm, model);
-    std::int64_t format = 0;
-    read([&] { format = file_.emplace(path).attribute(format_key); });
-    if (format > checkpoint_format) {
+    read([&] { format_ = file_.emplace(path).attribute(format_key); });
+    if (format_ > newest_format) {
       throw InputError(
-          place_, fmt::format("this is format {}, and this wetout reads format {}. Use a newer one.", format,
-                              checkpoint_format));
+          place_, fmt::format("this is format {}, and this wetout reads format {}. Use a newer one.", format_,
+                              newest_format));
     }
     std::vector<std::uint8_t> text;
     bool is_same_mesh = false;
@@ -147,6 +145,7 @@ class Reader final : public Archive {
   }
 
   [[nodiscard]] bool restores() const override { return true; }
+  [[nodiscard]] std::int64_t format() const override { return format_; }
   void field(const std::string& name, std::span<double> values) override { fetch("fields/" + name, values); }
   void field(const std::string& name, std::span<float> values) override { fetch("fields/" + name, values); }
 
@@ -190,6 +189,7 @@ class Reader final : public Archive {
   std::string place_;
   std::span<const Id> ids_;
   GlobalIndex first_;  ///< of the rows that this rank reads, which are as many as it needs
+  std::int64_t format_ = 0;
   std::optional<Hdf5Reader> file_;
   std::optional<IdShuffle> shuffle_;
 };

@@ -48,6 +48,9 @@ Json summarize(const Model& model, const Outcome& outcome, const RunFacts& facts
   for (const DrySpot& spot : outcome.dry_spots) {
     dry_spots.push_back({{"centre", spot.centre}, {"volume", spot.volume}, {"pressure", spot.pressure}});
   }
+  Json flush;
+  if (const std::optional<Flush>& from = outcome.flush)
+    flush = {{"start", from->start}, {"filled_fraction", from->filled_fraction}, {"resin", from->resin}};
   const RunFacts::Seconds& seconds = facts.seconds;
   return {
       {"format", summary_format},
@@ -59,6 +62,7 @@ Json summarize(const Model& model, const Outcome& outcome, const RunFacts& facts
       {"last_filled", or_null(outcome.last_filled)},
       {"dry_spots", dry_spots},
       {"closures", closures},
+      {"flush", flush},
       {"resin", {{"injected", outcome.injected}, {"in_mold", outcome.in_mold}, {"vented", outcome.vented}}},
       {"gates", gates},
       {"vents", vents},

@@ -26,9 +26,14 @@ std::string on_one_line(std::string name) {
   return fmt::format("\"{}\"", name);
 }
 
+/// Rounded down, so that only a full mold reads as 100.
+double percent_full(const Json& moment) {
+  return std::floor(1000 * moment.at("filled_fraction").get<double>() + 1e-3) / 10;
+}
+
 std::string headline(const Json& summary) {
   const std::string when = spoken_time(summary.at("end_time"));
-  const double percent = std::floor(1000 * summary.at("filled_fraction").get<double>() + 1e-3) / 10;
+  const double percent = percent_full(summary);
   const std::string status = summary.at("status");
   if (status == "filled") {
     return fmt::format("The mold filled in {}, last at {}.\n", spoken_time(summary.at("fill_time")),
@@ -44,6 +49,16 @@ std::string headline(const Json& summary) {
   return fmt::format("The mold did not fill: {} after {}, at {:.1f}%.\n", cause, when, percent);
 }
 
+std::string flushing(const Json& summary) {
+  const Json flush = summary.value("flush", Json());
+  if (flush.is_null()) return "";
+  return fmt::format(
+      "  Flush: trapped air held the mold at {:.1f}% after {}, and {} of resin then flowed out past it.\n"
+      "  How much air that clears is uncertain, so plan for the {:.1f}%.\n",
+      percent_full(flush), spoken_time(flush.at("start")), spoken_volume(flush.at("resin")),
+      percent_full(flush));
+}
+
 std::string caveat(const Json& summary) {
   if (const Json& kelvin = summary.at("temperature"); !kelvin.is_null()) {
     return fmt::format("  The run is isothermal, at {:.4g} C: the resin's own heat is left out.\n",
@@ -56,7 +71,7 @@ std::string caveat(const Json& summary) {
 }  // namespace
 
 std::string verdict(const Json& summary) {
-  std::string text = headline(summary);
+  std::string text = headline(summary) + flushing(summary);
   text += lines_for(summary.at("dry_spots"), "smaller dry regions", [](const Json& spot) {
     return fmt::format("Dry: {} around {}, at {:.4g} kPa.", spoken_volume(spot.at("volume")),
                        spoken_point(spot.at("centre")), spot.at("pressure").get<double>() / 1e3);

@@ -60,12 +60,15 @@ class Record {
 /// the checkpoint's format. All calls are collective.
 class Archive {
  public:
+  static constexpr std::int64_t newest_format = 2;
+
   explicit Archive(Index owned) : owned_(owned) {}
   Archive(const Archive&) = delete;
   Archive& operator=(const Archive&) = delete;
   virtual ~Archive() = default;
 
   [[nodiscard]] virtual bool restores() const = 0;
+  [[nodiscard]] virtual std::int64_t format() const { return newest_format; }
   virtual void record(const std::string& name, const std::function<void(Record&)>& describe) = 0;
   /// A value for each owned node.
   virtual void field(const std::string& name, std::span<double> values) = 0;

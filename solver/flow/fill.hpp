@@ -9,6 +9,14 @@
 
 namespace wetout {
 
+/// Resin that flows on past trapped air, and out, once the front has stopped. The standstill that it starts
+/// from is well defined; how much air it then clears follows the mesh and the steps.
+struct Flush {
+  double start = 0;
+  double filled_fraction = 0;  ///< at the start
+  double resin = 0;            ///< that has left since [m^3]
+};
+
 /// The filling of one mold, a step at a time. A step may be of any length, so a fill takes about as
 /// many steps on a million nodes as on a thousand. The constructor and `step` are collective.
 class Fill {
@@ -52,6 +60,8 @@ class Fill {
   [[nodiscard]] const Bag& bag() const { return equations_.bag; }
   /// At the start, after each step, and again where valves have switched.
   [[nodiscard]] const std::vector<Reading>& history() const { return history_; }
+  /// If there has been one that could matter.
+  [[nodiscard]] std::optional<Flush> flush() const;
 
  private:
   /// What a step that is not yet committed would bring about.
@@ -86,6 +96,8 @@ class Fill {
   void catch_up();
   void check_headway(bool was_cut_short);
   void wake();
+  [[nodiscard]] bool awaits_change() const;
+  void note_standstill();
   [[nodiscard]] bool at_rest();
   void declare_full(bool but_for_cut_off);
   void judge();
@@ -114,7 +126,8 @@ class Fill {
   struct {
     double time = 0, resin = 0;
     int steps = 0;
-  } last_change_;  ///< when the resin in the mold last changed by much
+  } last_change_;       ///< when the resin in the mold last changed by much
+  int standstill_ = 0;  ///< the reading at which a flush began, if not 0
   double progress_ = 0;
   std::int64_t free_steps_ = 0;  ///< that ended where the fill chose
 };

@@ -62,6 +62,8 @@ void Fill::persist(Archive& archive) {
            swelling_, vented_unswept_, last_change_.time, last_change_.resin, last_change_.steps, progress_);
     wet_sensors_.assign(wet.begin(), wet.end());
   });
+  // Without it, a flush under way is taken to begin after the next step.
+  if (archive.format() >= 2) archive.record("flush", [&](Record& record) { record(standstill_); });
   if (archive.restores()) catch_up();
   equations_.pockets.persist(archive);
 }

@@ -17,6 +17,10 @@ constexpr double resting_drive = 3e-3;
 constexpr double longest_flush = 2;
 /// Of the pores.
 constexpr double large_pocket = 0.03;
+/// A flush begins when this many times as much resin passes pockets, and leaves, as fills anything.
+constexpr double passing_over_filling = 5;
+/// Of the pores. Smaller pockets stay where they are.
+constexpr double least_flushed = 0.005;
 /// Of the pores, in a full mold. Only rounding, between permeabilities some 10^15 times apart, leaves more.
 constexpr double largest_imbalance = 0.02;
 
@@ -34,7 +38,7 @@ struct Backflow {
   double in_last_step = 0;
 };
 
-Backflow measure_backflow(const std::vector<Reading>& history, int gates) {
+Backflow measure_backflow(std::span<const Reading> history, int gates) {
   Backflow back;
   for (int g = 0; g < gates; ++g) back.flow -= std::min(history.back().ports[g].flow, 0.0);
   for (int k = 1; k < count(history); ++k) {
@@ -44,6 +48,14 @@ Backflow measure_backflow(const std::vector<Reading>& history, int gates) {
     back.volume += back.in_last_step;
   }
   return back;
+}
+
+/// Through vents and gates, from the first of these readings to the last.
+double resin_out(std::span<const Reading> readings, int gates) {
+  double volume = measure_backflow(readings, gates).volume;
+  for (int p = gates; p < count(readings.back().ports); ++p)
+    volume += readings.back().ports[p].volume - readings.front().ports[p].volume;
+  return volume;
 }
 
 }  // namespace
@@ -62,6 +74,36 @@ double Fill::power() const {
   return std::max(drive(), 1.0) * inflow * std::max(share, trickle);
 }
 
+bool Fill::awaits_change() const {
+  const double now = state().time;
+  const auto changes_later = [&](const Port& gate) {
+    return gate.pressure.knots().back() > now || (gate.flow_rate && gate.flow_rate->knots().back() > now);
+  };
+  return valves_.next_time() < never || std::ranges::any_of(work_.process.gates, changes_later);
+}
+
+void Fill::note_standstill() {
+  if (valves_.last_time() > history_[standstill_].time) standstill_ = 0;
+  if (standstill_ > 0 || !air_.has_pockets() || awaits_change()) return;
+  const double filling = std::abs(rates_.pockets.net) + std::abs(rates_.front.into_front);
+  const double viscosity = work_.process.resin.viscosity.at(state().time);
+  const double leaving =
+      rates_.front.into_vents + viscosity * measure_backflow(history_, count(state().gates)).flow;
+  if (std::min(rates_.pockets.through, leaving) > passing_over_filling * filling)
+    standstill_ = count(history_) - 1;
+}
+
+std::optional<Flush> Fill::flush() const {
+  if (standstill_ == 0) return {};
+  const Reading& start = history_[standstill_];
+  const Flush flush{start.time, start.filled_fraction,
+                    resin_out(std::span(history_).subspan(standstill_), count(state().gates))};
+  const double gain = history_.back().filled_fraction - start.filled_fraction;
+  const bool has_moved_air = flush.resin > extent_.pores * (gain > least_flushed ? gain : 1);
+  if (!has_moved_air || flush.filled_fraction > 1 - least_flushed) return {};
+  return flush;
+}
+
 bool Fill::at_rest() {
   const Flows& front = rates_.front;
   const Pockets::Flows& pockets = rates_.pockets;
@@ -71,12 +113,7 @@ bool Fill::at_rest() {
   if (is_plain()) return is_starved;
 
   const double now = state().time;
-  const auto changes_later = [&](const Port& gate) {
-    return gate.pressure.knots().back() > now || (gate.flow_rate && gate.flow_rate->knots().back() > now);
-  };
-  if (now < kept_until_ || valves_.next_time() < never ||
-      std::ranges::any_of(work_.process.gates, changes_later))
-    return false;
+  if (now < kept_until_ || awaits_change()) return false;
 
   // Whatever goes on, it has long brought nothing.
   if (std::abs(state().resin - last_change_.resin) > 2 * resting_share * extent_.pores ||
@@ -184,6 +221,7 @@ void Fill::declare_full(bool but_for_cut_off) {
 void Fill::judge() {
   State& state = work_.state;
   highest_drive_ = std::max(highest_drive_, drive());
+  note_standstill();
   const double gel_time = work_.process.resin.gel_time;
   if (!ended() && state.fill_time) {
     const double since = state.time - valves_.last_time();

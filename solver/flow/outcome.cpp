@@ -221,6 +221,7 @@ Outcome conclude(const Communicator& comm, Fill& fill) {
   if (is_at_rest || (!state.fill_time && fill.air().has_pockets()))
     outcome.dry_spots = dry_spots(comm, fill, fields, !is_at_rest);
   outcome.closures = closures(comm, fill, fields);
+  outcome.flush = fill.flush();
   outcome.sensor_arrivals = sensor_arrivals(comm, model, fields);
   for (int s = 0; s < count(model.sensors); ++s) {
     if (state.sensor_times[s]) outcome.sensor_arrivals[s] = state.sensor_times[s];

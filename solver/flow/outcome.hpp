@@ -27,6 +27,7 @@ struct Outcome {
   std::optional<Vec3> last_filled;
   std::vector<DrySpot> dry_spots;  ///< of a front at rest, or the pockets of one cut short; largest first
   std::vector<Closure> closures;   ///< the earliest first
+  std::optional<Flush> flush;
   double injected = 0, in_mold = 0, vented = 0;  ///< [m^3]
   std::vector<double> gate_volumes;              ///< negative for a gate that took resin back
   std::vector<double> vent_volumes;

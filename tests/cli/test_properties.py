@@ -149,6 +149,22 @@ def test_a_large_pocket_is_flushed_until_two_pore_volumes_gain_nothing(fill_seed
         assert 1.9 < (volumes[last_gain] - volumes[-1]) / fill.mold.pores < 3  # the last step is long
 
 
+@pytest.mark.parametrize("number", [104, 107, 230, 263, pytest.param(287, marks=pytest.mark.long)])
+def test_a_flush_starts_from_one_standstill_whatever_the_disguise_and_the_steps(fill_seed, number):
+    fills = fill_seed(number), fill_seed(number, ways=WAYS), fill_seed(number, "--set=run.steps=100")
+    fractions = [fill.summary["flush"]["filled_fraction"] for fill in fills]
+    assert np.ptp(fractions) < 0.004
+    case = fills[0].mold.case
+    if "vent" not in case:  # all the air is still there, at a pressure between the gates'
+        low, high = sorted(gate["pressure"].si for gate in case["gate"])
+        assert low < case["mold"]["air_pressure"].si / (1 - fractions[0]) < high
+
+
+@pytest.mark.parametrize("number", [23, 35])
+def test_resin_that_only_passes_pockets_on_its_way_in_is_no_flush(fill_seed, number):
+    assert fill_seed(number, ways=WAYS).summary["flush"] is None
+
+
 @pytest.mark.parametrize("number", [94, 382])
 def test_gravity_in_a_coarse_solid_does_not_follow_the_steps(fill_seed, number):
     usual, finer = (fill_seed(number, "--set", f"run.steps={steps}").summary for steps in (50, 200))

@@ -126,8 +126,8 @@ def test_a_damaged_or_newer_checkpoint_is_refused(wetout):
         assert "this checkpoint is damaged" in refusal(wetout, ranks=2)
         path.write_bytes(sound)
     with h5py.File(path, "r+") as file:
-        file.attrs["wetout_checkpoint"] = 2
-    assert "this is format 2" in refusal(wetout)
+        file.attrs["wetout_checkpoint"] = 3
+    assert "this is format 3" in refusal(wetout)
     path.write_bytes(sound[: len(sound) // 2])
     assert "this checkpoint is damaged" in refusal(wetout)
 
@@ -138,6 +138,16 @@ def test_a_checkpoint_of_format_1_opens(wetout):
     resumed = wetout.summary("stored.toml", "--resume")
     assert resumed["run"]["resumed_at"] > 0
     assert resumed["fill_time"] == approx(wetout.summary("stored.toml")["fill_time"], rel=1e-3)
+
+
+@pytest.mark.parametrize("ranks", [None, 2])
+def test_a_checkpoint_of_format_2_opens_and_remembers_where_a_flush_began(wetout, ranks):
+    with tarfile.open(Path(__file__).parent / "stored/checkpoint_2.tar.xz") as archive:
+        archive.extractall()
+    resumed = wetout.summary("stored.toml", "--resume", ranks=ranks)
+    assert resumed["flush"]["start"] < resumed["run"]["resumed_at"]
+    # Midway between gates at 2 and 1.8 bar, the air of 0.5 bar is at 1.9.
+    assert resumed["flush"]["filled_fraction"] == approx(1 - 0.5 / 1.9, abs=0.004)
 
 
 def test_a_study_stops_on_a_signal_too(wetout):
