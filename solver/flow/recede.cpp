@@ -11,6 +11,8 @@ constexpr double least_shortfall = 0.05;
 constexpr double least_stuck = 0.5;
 /// Air moves a node in a round. What is left after these waits for the next step.
 constexpr int most_rounds = 400;
+/// A GPU takes longer to say whether air still moves than to do a round.
+constexpr int rounds_between_looks = 8;
 
 /// Where a node's air goes. It first empties the front beside it, as surface tension would have it do;
 /// without that, it would break into fingers one node wide. Then it follows the resin that flows away, also
@@ -52,16 +54,14 @@ struct FindLagging {
   }
 };
 
-/// Returns 1 if more resin has left the node than it had.
+/// Those that more resin has left than they had.
 struct FindShort {
   std::span<const Role> role;
   std::span<const double> room, pores;
   SetView givers;
 
-  WETOUT_HD Index operator()(Index node) const {
-    if (!holds_air(role[node]) || room[node] < (1 + least_shortfall) * pores[node]) return 0;
-    givers.insert(node);
-    return 1;
+  WETOUT_HD void operator()(Index node) const {
+    if (holds_air(role[node]) && room[node] >= (1 + least_shortfall) * pores[node]) givers.insert(node);
   }
 };
 
@@ -155,12 +155,10 @@ bool recede(Workspace& work, const Balance& in_step, std::span<const double> w) 
   RowSet lagging(exec, work.size());
   const Leads leads{in_step, w, lagging};
   called.assign(state.band);
-  int rounds = 0;
-  for (; rounds < most_rounds; ++rounds) {
+  Array<Index> moving(exec, 1);
+  const auto round = [&] {
     givers.clear();
-    if (!work.comm.any(reduce(exec, called.below(graph.owned),
-                              FindShort{state.role, state.room, work.network.pores, givers}) > 0))
-      break;
+    for_each(exec, called.below(graph.owned), FindShort{state.role, state.room, work.network.pores, givers});
     graph.halo.forward(givers);
     graph.halo.forward(state.role);
     called.clear();
@@ -168,18 +166,27 @@ bool recede(Workspace& work, const Balance& in_step, std::span<const double> w) 
     for_each(exec, called.below(graph.owned),
              FindLagging{graph.edges, state.role, state.room, work.network.pores, lagging});
     graph.halo.forward(lagging);
-    if (!work.comm.any(reduce(exec, givers.below(graph.owned),
-                              Offer{leads, work.network.pores, state.room, offered, stuck}) > 0))
-      break;
+    reduce_into(exec, givers.below(graph.owned), Offer{leads, work.network.pores, state.room, offered, stuck},
+                moving.data());
     graph.halo.forward(offered);
     graph.halo.forward(stuck);
     graph.halo.forward(state.region);
     for_each(exec, called.below(graph.owned),
              Take{leads, work.network.pores, offered, givers, stuck, state.band, state.room, escaped,
                   state.role, state.region});
+  };
+  const auto has_moved = [&] { return work.comm.any(moving.download_one(0) > 0); };
+
+  round();
+  if (!has_moved()) return false;
+  const Replay next_round = replay_if_alone(work.comm, exec, round);
+  // After a round that moves nothing, more change nothing.
+  for (int rounds = 1; rounds < most_rounds; ++rounds) {
+    next_round();
+    if ((rounds < rounds_between_looks || rounds % rounds_between_looks == 0) && !has_moved()) break;
   }
-  if (rounds > 0) let_air_escape(work, escaped);
-  return rounds > 0;
+  let_air_escape(work, escaped);
+  return true;
 }
 
 }  // namespace wetout
