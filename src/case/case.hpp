@@ -8,6 +8,7 @@
 #include "mesh/input_error.hpp"
 #include "mesh/shell_sides.hpp"
 #include "solver/flow/fill_partition.hpp"
+#include "solver/parallel/communicator.hpp"
 #include "src/case/scatter.hpp"
 #include "src/case/units.hpp"
 
@@ -125,6 +126,8 @@ struct Case {
 /// Gives a case or library file's text. Throws InputError.
 using TextReader = std::function<std::string(const std::filesystem::path&)>;
 std::string read_text_file(const std::filesystem::path& path);
+/// The root reads it for all. Collective; throws InputError on all.
+std::string read_text_on_root(const Communicator& comm, const std::filesystem::path& path);
 
 /// A mesh in memory, which takes the place of a case's file or shape.
 struct GivenMesh {
@@ -138,5 +141,9 @@ struct GivenMesh {
 Case parse_case(std::string_view text, const std::filesystem::path& path,
                 const std::vector<std::string>& overrides, const TextReader& read_text = read_text_file,
                 const std::optional<GivenMesh>& mesh = {});
+
+/// Reads a case file on the root and parses it on every rank. Collective; throws InputError on all.
+Case load_case(const Communicator& comm, const std::filesystem::path& path,
+               const std::vector<std::string>& overrides);
 
 }  // namespace wetout

@@ -31,22 +31,8 @@ void check_size(const Case& input, double elements, int ranks, std::string_view 
 
 }  // namespace
 
-double growth(const WholeMold& mold, int refinements, bool as_nodes) {
-  std::vector<std::array<double, 4>> elements(mold.sections.size());
-  for (Index e = 0; e < mold.mesh.mesh.elements.size(); ++e)
-    ++elements[mold.mesh.element_labels[e]][mold.mesh.mesh.elements.dimension(e)];
-  double sum = 0;
-  for (int s = 0; s < count(elements); ++s) {
-    const int layers = std::max(1, mold.sections[s].levels() - (as_nodes ? 0 : 1));
-    for (const int dimension : {1, 2, 3})
-      sum += elements[s][dimension] * layers * std::pow(2, dimension * refinements);
-  }
-  return sum / std::max(1, mold.mesh.mesh.elements.size());
-}
-
 void check_model_size(const Communicator& comm, const Case& input, const WholeMold& mold) {
-  check_size(input, comm.value_of(0, mold.mesh.mesh.elements.size() * growth(mold, input.mesh.refine, false)),
-             comm.size(), "");
+  check_size(input, comm.value_of(0, mold.elements_to_come), comm.size(), "");
 }
 
 void check_shape_size(const Case& input, int ranks) {

@@ -1,11 +1,8 @@
 #pragma once
-#include "src/case/build_model.hpp"
+#include "solver/parallel/communicator.hpp"
+#include "src/case/whole_mold.hpp"
 
 namespace wetout {
-
-/// How many cells each of the mold's elements becomes, on average, or with `as_nodes` how many nodes each
-/// node.
-double growth(const WholeMold& mold, int refinements, bool as_nodes);
 
 /// Throws InputError if the root's mold, refined and with its plies, is too large for the ranks. Collective.
 void check_model_size(const Communicator& comm, const Case& input, const WholeMold& mold);

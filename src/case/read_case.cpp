@@ -114,6 +114,13 @@ std::string read_text_file(const std::filesystem::path& path) {
   return read_whole_file(path, largest_toml, "a case file or a library");
 }
 
+std::string read_text_on_root(const Communicator& comm, const std::filesystem::path& path) {
+  std::string text;
+  comm.fail_together([&] { text = comm.is_root() ? read_text_file(path) : ""; });
+  comm.broadcast(text);
+  return text;
+}
+
 Case parse_case(std::string_view text, const std::filesystem::path& path,
                 const std::vector<std::string>& overrides, const TextReader& read_text,
                 const std::optional<GivenMesh>& mesh) {
@@ -148,6 +155,12 @@ Case parse_case(std::string_view text, const std::filesystem::path& path,
   read_variation(root, document, result);
   result.understood = print_case(document, sections);
   return result;
+}
+
+Case load_case(const Communicator& comm, const std::filesystem::path& path,
+               const std::vector<std::string>& overrides) {
+  const auto read = [&](const std::filesystem::path& file) { return read_text_on_root(comm, file); };
+  return parse_case(read(path), path, overrides, read);
 }
 
 }  // namespace wetout

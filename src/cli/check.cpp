@@ -11,6 +11,7 @@
 #include "solver/linear/speed_test.hpp"
 #include "solver/parallel/placement.hpp"
 #include "src/case/build_model.hpp"
+#include "src/case/model_size.hpp"
 #include "src/cli/findings.hpp"
 #include "src/cli/user_text.hpp"
 
@@ -91,6 +92,7 @@ CaseFindings try_case(const Communicator& comm, const Case& input, Mesh mesh,
 
 void check_case(const Communicator& comm, const CheckArguments& arguments) {
   const Case input = load_case(comm, arguments.file, arguments.overrides);
+  check_shape_size(input, comm.size());
   Mesh mesh;
   Findings findings;
   comm.fail_together([&] {

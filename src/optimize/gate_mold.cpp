@@ -28,7 +28,10 @@ Model bare_model(const Case& input, const Mesh& mesh, const Request& request, st
   WholeMold mold = lay_case_on_mesh(bare, mesh);
   mold.ports.front().has_nodes = false;  // single nodes then need no radius
   const double growth = std::pow(2, mold.mesh.mesh.dimension());
-  for (; mold.nodes_to_come < fewest_nodes; mold.nodes_to_come *= growth) ++bare.mesh.refine;
+  for (; mold.nodes_to_come < fewest_nodes; ++bare.mesh.refine) {
+    mold.nodes_to_come *= growth;
+    mold.elements_to_come *= growth;
+  }
   if (request.keeps_vents) {
     Case fine = input;
     fine.mesh.refine = bare.mesh.refine;

@@ -13,7 +13,6 @@
 namespace wetout {
 namespace {
 
-/// A hard fill takes a few times `run.steps`, and one more for each point of its tables in time.
 std::string assignment(const ScatteredKey& scattered, double value) {
   if (scattered.unit == "K") return fmt::format("{}=\"{} K\"", scattered.key, value);
   if (scattered.nominal.size() == 1) return fmt::format("{}={}", scattered.key, value);
@@ -69,10 +68,7 @@ Sampler::Sampler(const Communicator& comm, std::filesystem::path case_file,
                  std::vector<std::string> overrides)
     : case_file_(std::move(case_file)), overrides_(std::move(overrides)) {
   const auto read_on_root = [&](const std::filesystem::path& file) {
-    std::string& text = texts_[file];
-    comm.fail_together([&] { text = comm.is_root() ? read_text_file(file) : ""; });
-    comm.broadcast(text);
-    return text;
+    return texts_[file] = read_text_on_root(comm, file);
   };
   nominal_ = parse_case(read_on_root(case_file_), case_file_, overrides_, read_on_root);
   check_shape_size(nominal_, 1);
