@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "mesh/limits.hpp"
+#include "solver/parallel/host_memory.hpp"
 #include "src/case/laying.hpp"
 
 namespace wetout {
@@ -38,6 +39,27 @@ void check_model_size(const Communicator& comm, const Case& input, const WholeMo
 void check_shape_size(const Case& input, int ranks) {
   if (input.preforms.empty()) return;  // of the shape, only the runners' edges are kept
   check_size(input, input.mesh.known_elements * fewest_layers(input), ranks, "at least ");
+}
+
+void check_memory(const Communicator& comm, const Case& input, const Plan& plan, GlobalIndex nodes) {
+  constexpr double least_bytes_on_cpu = 500, least_bytes_beside_gpu = 200;  // of the host's, for a node
+  double bytes = 0;
+  double shares = 0;
+  for (const Plan::Rank& rank : plan.ranks) {
+    shares += rank.share;
+    if (rank.host == plan.ranks[comm.rank()].host)
+      bytes += rank.share * (rank.has_gpu() ? least_bytes_beside_gpu : least_bytes_on_cpu);
+  }
+  bytes *= static_cast<double>(nodes) / shares;
+  comm.fail_together([&] {
+    if (bytes <= host_memory()) return;
+    throw InputError(
+        input.mesh.place,
+        fmt::format(
+            "there is not enough memory. About {:.1f} million nodes need over {:.3g} GB on a host that "
+            "allows {:.3g} GB. Use a coarser mesh, or ranks on more hosts.",
+            static_cast<double>(nodes) / 1e6, bytes / 1e9, host_memory() / 1e9));
+  });
 }
 
 }  // namespace wetout

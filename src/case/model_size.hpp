@@ -1,5 +1,5 @@
 #pragma once
-#include "solver/parallel/communicator.hpp"
+#include "solver/parallel/plan.hpp"
 #include "src/case/whole_mold.hpp"
 
 namespace wetout {
@@ -9,5 +9,9 @@ void check_model_size(const Communicator& comm, const Case& input, const WholeMo
 
 /// The same for a built-in shape, before it is made. It counts the fewest plies that any place can have.
 void check_shape_size(const Case& input, int ranks);
+
+/// Throws InputError if a host could never hold its share of the nodes. Linux would grant the memory, and
+/// kill the job without a word once it is used. Collective.
+void check_memory(const Communicator& comm, const Case& input, const Plan& plan, GlobalIndex nodes);
 
 }  // namespace wetout

@@ -75,6 +75,8 @@ CaseFindings try_case(const Communicator& comm, const Case& input, Mesh mesh,
   Plan plan = choose_plan(comm, {}, nodes);
   if (count(plan.workers()) < comm.size())
     plan = choose_plan(comm, {Device::cpu}, nodes);  // all go on together
+  check_model_size(comm, input, mold);
+  check_memory(comm, input, plan, nodes);
   const Placement placement = place(comm, plan, nodes, measure_solver_speed);
   Model model = distribute_model(comm, input, std::move(mold), placement.shares());
   model.solver = {};

@@ -6,7 +6,6 @@
 #include <cmath>
 
 #include "solver/linear/speed_test.hpp"
-#include "solver/parallel/host_memory.hpp"
 #include "src/case/model_size.hpp"
 #include "src/case/plan_for_case.hpp"
 
@@ -26,29 +25,6 @@ WholeMold read_mold(const Communicator& comm, const Case& input) {
     if (comm.is_root()) mold = lay_case_on_mesh(input, load());
   });
   return mold;
-}
-
-/// Linux would grant the memory, and kill the job without a word once it is used.
-void refuse_what_cannot_fit(const Communicator& comm, const Plan& plan, GlobalIndex nodes,
-                            const Case& input) {
-  constexpr double least_bytes_on_cpu = 500, least_bytes_beside_gpu = 200;  // of the host's, for a node
-  double bytes = 0;
-  double shares = 0;
-  for (const Plan::Rank& rank : plan.ranks) {
-    shares += rank.share;
-    if (rank.host == plan.ranks[comm.rank()].host)
-      bytes += rank.share * (rank.has_gpu() ? least_bytes_beside_gpu : least_bytes_on_cpu);
-  }
-  bytes *= static_cast<double>(nodes) / shares;
-  comm.fail_together([&] {
-    if (bytes <= host_memory()) return;
-    throw InputError(
-        input.mesh.place,
-        fmt::format(
-            "there is not enough memory. About {:.1f} million nodes need over {:.3g} GB on a host that "
-            "allows {:.3g} GB. Use a coarser mesh, or ranks on more hosts.",
-            static_cast<double>(nodes) / 1e6, bytes / 1e9, host_memory() / 1e9));
-  });
 }
 
 }  // namespace
@@ -79,8 +55,8 @@ Job prepare_job(const Communicator& comm, const std::function<Case()>& read_case
 
   const GlobalIndex nodes = std::llround(comm.combine(mold.nodes_to_come));
   const Plan plan = plan_for_case(comm, request, input, nodes);
-  check_model_size(comm, input, mold);
-  refuse_what_cannot_fit(comm, plan, nodes, input);
+  check_model_size(comm, input, mold);  // first, since no memory would cure it
+  check_memory(comm, input, plan, nodes);
   const Unused unused = mold.unused;
   return {std::move(input), std::move(mold), unused, place(comm, plan, nodes, measure_solver_speed)};
 }

@@ -220,6 +220,14 @@ def test_a_meshs_refinement_is_counted_before_it_is_done(wetout):
     expect_refusal(wetout, "the limit is 200 million", "run", "lug.toml", "--set", "mesh.refine=10")
 
 
+def test_check_refuses_a_mesh_that_the_host_could_never_hold(wetout, monkeypatch):
+    if os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") > 49e9:
+        pytest.skip("this host could hold it")
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")  # a GPU would hold most of it
+    large = ["--set=mesh.cells=[48, 30]", "--set=mesh.refine=8"]
+    expect_refusal(wetout, "million nodes need over", "check", "small.toml", *large)
+
+
 def test_the_limit_on_a_shape_grows_with_the_ranks_but_not_for_schwarz(wetout):
     large = ["run", "small.toml", "--set", "mesh.cells=[12000, 12000]", "--set", "mesh.refine=1"]
     assert "start at least 6 ranks" in wetout(*large, ranks=2).stderr
