@@ -8,8 +8,6 @@
 // ranks can take it up. Both calls are collective.
 namespace wetout {
 
-inline constexpr const char* checkpoint_name = "checkpoint.h5";
-
 using Persist = std::function<void(Archive&)>;
 
 /// @param understood  the case

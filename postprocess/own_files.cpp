@@ -5,6 +5,8 @@
 #include <fstream>
 #include <string>
 
+#include "postprocess/result_name.hpp"
+
 namespace wetout {
 namespace {
 
@@ -15,23 +17,23 @@ struct Mark {
   std::string_view name, text;
 };
 
-constexpr std::array marks{Mark{"summary.json", R"("time_to_99")"},
-                           Mark{"sensors.csv", "time [s],filled fraction,force [N]"},
-                           Mark{"case.resolved.toml", "# The case as wetout understood it"},
-                           Mark{"fill.vtkhdf", "wetout"},
-                           Mark{"fill.vtkhdf", "node_id"},
-                           Mark{"report.html", "made by wetout"},
-                           Mark{"trace.json", "made by wetout"},
-                           Mark{"checkpoint.h5", "wetout_checkpoint"},
-                           Mark{"vary.html", "made by wetout"},
-                           Mark{"vary.json", R"("dry-spots")"},
-                           Mark{"samples.csv", "sample,status,fill time [s],"},
-                           Mark{"samples.jsonl", R"("mesh_hash")"},
-                           Mark{"statistics.csv", "quantity,value,low,high"},
-                           Mark{"dry_spots.csv", "x [m],y [m],z [m],chance"},
-                           Mark{"optimized.toml", "# From wetout optimize"},
-                           Mark{"gate_map.csv", "x_m,y_m,z_m,"},
-                           Mark{"machines.html", " · wetout</title>"}};
+constexpr std::array marks{Mark{result_name::summary, R"("time_to_99")"},
+                           Mark{result_name::sensors, "time [s],filled fraction,force [N]"},
+                           Mark{result_name::resolved_case, "# The case as wetout understood it"},
+                           Mark{result_name::fields, "wetout"},
+                           Mark{result_name::fields, "node_id"},
+                           Mark{result_name::report, "made by wetout"},
+                           Mark{result_name::trace, "made by wetout"},
+                           Mark{result_name::checkpoint, "wetout_checkpoint"},
+                           Mark{result_name::vary_page, "made by wetout"},
+                           Mark{result_name::vary_summary, R"("dry-spots")"},
+                           Mark{result_name::sample_table, "sample,status,fill time [s],"},
+                           Mark{result_name::samples, R"("mesh_hash")"},
+                           Mark{result_name::statistics, "quantity,value,low,high"},
+                           Mark{result_name::dry_table, "x [m],y [m],z [m],chance"},
+                           Mark{result_name::optimized_case, "# From wetout optimize"},
+                           Mark{result_name::gate_table, "x_m,y_m,z_m,"},
+                           Mark{result_name::machines, " · wetout</title>"}};
 
 std::string start_of(const fs::path& path) {
   std::string start(8192, ' ');

@@ -11,13 +11,13 @@
 
 #include "mesh/input_error.hpp"
 #include "postprocess/own_files.hpp"
+#include "postprocess/result_name.hpp"
 
 namespace wetout {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* drafts_name = ".wetout-drafts";
 constexpr const char* lock_name = "lock";
 /// Once it is there, the drafts are whole and count as published. It lists what is left to do: a line
 /// "+name" for each draft, and "-name" for each file to remove.
@@ -31,9 +31,9 @@ InputError unwritable(const fs::path& folder, const std::string& why) {
 int take_lock(const fs::path& folder) {
   for (;;) {
     std::error_code error;
-    fs::create_directories(folder / drafts_name, error);
+    fs::create_directories(folder / result_name::drafts, error);
     if (error) throw unwritable(folder, error.message());
-    const fs::path path = folder / drafts_name / lock_name;
+    const fs::path path = folder / result_name::drafts / lock_name;
     const int lock = open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
     if (lock < 0 && (errno != ENOENT || fs::is_symlink(path))) throw unwritable(folder, std::strerror(errno));
     if (lock < 0) continue;
@@ -51,22 +51,22 @@ int take_lock(const fs::path& folder) {
 
 void remove_drafts(const fs::path& folder) {
   std::error_code error;
-  if (fs::exists(folder / drafts_name / journal_name, error)) return;
-  for (fs::directory_iterator at(folder / drafts_name, error), end; at != end; at.increment(error)) {
+  if (fs::exists(folder / result_name::drafts / journal_name, error)) return;
+  for (fs::directory_iterator at(folder / result_name::drafts, error), end; at != end; at.increment(error)) {
     if (at->path().filename() != lock_name) fs::remove(*at, error);
   }
 }
 
 void give_back(const fs::path& folder, int lock) {
   std::error_code ignored;
-  fs::remove(folder / drafts_name / lock_name, ignored);
+  fs::remove(folder / result_name::drafts / lock_name, ignored);
   close(lock);
-  fs::remove(folder / drafts_name, ignored);
+  fs::remove(folder / result_name::drafts, ignored);
 }
 
 /// May be cut short and begun again at any point.
 void carry_out_journal(const fs::path& folder) {
-  const fs::path drafts = folder / drafts_name;
+  const fs::path drafts = folder / result_name::drafts;
   std::vector<fs::path> added, removed;
   std::ifstream journal(drafts / journal_name);
   for (std::string line; std::getline(journal, line) && !line.empty();) {
@@ -111,7 +111,8 @@ std::runtime_error write_fault(const fs::path& path) {
       errno == ENOSPC || errno == EDQUOT || errno == EFBIG || errno == EIO || errno == EROFS;
   const std::string why = is_known ? std::strerror(errno) : "the disk may be full";
   const fs::path folder = path.parent_path();
-  const fs::path named = folder.filename() == drafts_name ? folder.parent_path() / path.filename() : path;
+  const fs::path named =
+      folder.filename() == result_name::drafts ? folder.parent_path() / path.filename() : path;
   return std::runtime_error(named.string() + " cannot be written: " + why +
                             ". Make room, or name another place with -o. What was there is kept.");
 }
@@ -145,7 +146,7 @@ ResultFolder::~ResultFolder() {
 }
 
 void ResultFolder::mend(const fs::path& path) {
-  if (std::error_code ignored; !fs::exists(path / drafts_name / journal_name, ignored)) return;
+  if (std::error_code ignored; !fs::exists(path / result_name::drafts / journal_name, ignored)) return;
   const int lock = take_lock(path);
   if (lock < 0) throw InputError(path.string(), "a run is writing its results here. Try again in a moment.");
   carry_out_journal(path);
@@ -154,7 +155,7 @@ void ResultFolder::mend(const fs::path& path) {
 
 fs::path ResultFolder::draft(const std::string& name) {
   names_.push_back(name);
-  return path_ / drafts_name / name;
+  return path_ / result_name::drafts / name;
 }
 
 void ResultFolder::write_text(const std::string& name, const std::string& text) {
@@ -164,7 +165,7 @@ void ResultFolder::write_text(const std::string& name, const std::string& text) 
 void ResultFolder::withdraw(const std::string& name) { withdrawn_.push_back(name); }
 
 void ResultFolder::publish(bool durably) {
-  const fs::path drafts = path_ / drafts_name;
+  const fs::path drafts = path_ / result_name::drafts;
   std::string journal;
   for (const std::string& name : names_) {
     if (durably) flush_to_disk(drafts / name);
@@ -181,8 +182,8 @@ void ResultFolder::publish(bool durably) {
 void ResultFolder::publish_alone(const std::string& name) {
   std::erase(names_, name);
   if (!is_root_) return;
-  flush_to_disk(path_ / drafts_name / name);
-  fs::rename(path_ / drafts_name / name, path_ / name);
+  flush_to_disk(path_ / result_name::drafts / name);
+  fs::rename(path_ / result_name::drafts / name, path_ / name);
   flush_to_disk(path_);
 }
 

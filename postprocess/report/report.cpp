@@ -14,6 +14,7 @@
 #include "postprocess/report/html.hpp"
 #include "postprocess/report/page_arrays.hpp"
 #include "postprocess/report/picture.hpp"
+#include "postprocess/result_name.hpp"
 #include "postprocess/verdict.hpp"
 
 namespace wetout {
@@ -40,7 +41,7 @@ Json case_as_json(const StoredRun& run) {
     drop_folders(understood);
     return understood;
   } catch (const toml::parse_error& error) {
-    throw InputError(fmt::format("{}:{}", (run.fields.parent_path() / "case.resolved.toml").string(),
+    throw InputError(fmt::format("{}:{}", (run.fields.parent_path() / result_name::resolved_case).string(),
                                  error.source().begin.line),
                      fmt::format("{}. Undo the change, or run the case again.", error.description()));
   }
@@ -143,15 +144,16 @@ Report::Report(const Communicator& comm, std::vector<StoredRun> runs,
 }
 
 void Report::write(ResultFolder& folder) const {
-  folder.write_text(picture_name, picture_);
-  folder.write_text(page_name, fill_page(embedded::report_html(), {{"title", title_},
-                                                                   {"style", embedded::page_style()},
-                                                                   {"own_style", ""},
-                                                                   {"verdicts", verdicts_},
-                                                                   {"picture", base64(picture_)},
-                                                                   {"data", html_json(data_)},
-                                                                   {"arrays", arrays_},
-                                                                   {"script", embedded::report_script()}}));
+  folder.write_text(result_name::arrival, picture_);
+  folder.write_text(result_name::report,
+                    fill_page(embedded::report_html(), {{"title", title_},
+                                                        {"style", embedded::page_style()},
+                                                        {"own_style", ""},
+                                                        {"verdicts", verdicts_},
+                                                        {"picture", base64(picture_)},
+                                                        {"data", html_json(data_)},
+                                                        {"arrays", arrays_},
+                                                        {"script", embedded::report_script()}}));
 }
 
 }  // namespace wetout

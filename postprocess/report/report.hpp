@@ -4,8 +4,6 @@
 
 namespace wetout {
 
-inline constexpr const char* page_name = "report.html";
-inline constexpr const char* picture_name = "arrival.png";
 inline constexpr int most_runs_in_a_report = 16;
 
 /// The files of a results folder, the same on every rank.

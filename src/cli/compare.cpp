@@ -3,24 +3,24 @@
 #include <fmt/format.h>
 
 #include "postprocess/result_folder.hpp"
+#include "postprocess/result_name.hpp"
 #include "src/bench/compare/comparison.hpp"
 #include "src/bench/compare/documents.hpp"
 
 namespace wetout {
 
 void compare(const Communicator& comm, const CompareArguments& arguments) {
-  constexpr const char* page_name = "machines.html";
   perf::Comparison comparison;
   comm.fail_together([&] {
     if (comm.is_root())
       comparison = perf::compare_files(arguments.files, arguments.what_ifs, arguments.check_model);
   });
-  ResultFolder folder(comm, arguments.output, {page_name});
+  ResultFolder folder(comm, arguments.output, {result_name::machines});
   if (!comm.is_root()) return;
-  folder.write_text(page_name, perf::page_text(comparison));
+  folder.write_text(result_name::machines, perf::page_text(comparison));
   folder.publish();
 
-  const std::string page = (arguments.output / page_name).string();
+  const std::string page = (arguments.output / result_name::machines).string();
   if (arguments.json) {
     fmt::print("{}", perf::json_document(comparison, page));
   } else {

@@ -6,6 +6,7 @@
 #include "postprocess/json.hpp"
 #include "postprocess/report/encoding.hpp"
 #include "postprocess/result_folder.hpp"
+#include "postprocess/result_name.hpp"
 #include "postprocess/spoken.hpp"
 #include "postprocess/study/gate_map.hpp"
 #include "postprocess/summary.hpp"
@@ -120,9 +121,9 @@ void write_map(const Case& input, const Request& request, Optimum& optimum, cons
     const double value = map.sites.emplace_back(GateMap::Site{at, measure.value(forecast)}).value;
     if (value < never) table += fmt::format("{:.7g},{:.7g},{:.7g},{:.6g}\n", at.x, at.y, at.z, value);
   }
-  results.write_text("gate_map.csv", table);
+  results.write_text(result_name::gate_table, table);
   results.write_text(
-      "gate_map.png",
+      result_name::gate_map,
       encode_png(draw_gate_map(collect_scene(Communicator(MPI_COMM_SELF), optimum.searched, name, {}), map)));
 }
 
@@ -130,7 +131,7 @@ void publish(const Case& input, const Request& request, Optimum& optimum, const 
              ResultFolder& results) {
   const Trial& best = optimum.best;
   write_map(input, request, optimum, arguments.case_file.stem(), results);
-  results.write_text("optimized.toml",
+  results.write_text(result_name::optimized_case,
                      "# From wetout optimize, which replaces this file each time. Edit a copy.\n" +
                          optimum.ready.substr(optimum.ready.find('\n') + 1));
   results.publish();
@@ -149,13 +150,14 @@ void publish(const Case& input, const Request& request, Optimum& optimum, const 
       "It tried {} places, and checked the best {} with {} fill{}.\nMap: {}\nCase: {}, ready for wetout "
       "run.\n",
       optimum.map.size(), optimum.trials.size() == 1 ? "set" : fmt::format("{} sets", optimum.trials.size()),
-      fills, fills == 1 ? "" : "s", (folder / "gate_map.png").string(), (folder / "optimized.toml").string());
+      fills, fills == 1 ? "" : "s", (folder / result_name::gate_map).string(),
+      (folder / result_name::optimized_case).string());
   fmt::print(arguments.json ? stderr : stdout, "{}", text);
   if (!arguments.json) return;
   Json json = as_json(best);
   json.update({{"objective", objective_names[static_cast<std::size_t>(request.objective)]},
                {"radius", request.radius},
-               {"case", (folder / "optimized.toml").string()},
+               {"case", (folder / result_name::optimized_case).string()},
                {"places", optimum.map.size()},
                {"fills", fills}});
   for (const Trial& trial : optimum.trials) json["confirmed"].push_back(as_json(trial));
@@ -171,7 +173,8 @@ void optimize_on(const Communicator& comm, Job& job, const OptimizeArguments& ar
   request.radius = choose_radius(arguments, input, comm.value_of(0, job.mold.bounds.diagonal()));
   check_request(input, request);
   job.mold = {};
-  ResultFolder results(comm, output_folder(arguments), {"gate_map.csv", "gate_map.png", "optimized.toml"});
+  ResultFolder results(comm, output_folder(arguments),
+                       {result_name::gate_table, result_name::gate_map, result_name::optimized_case});
   job.announce_plan(comm);
   Optimum optimum = find_optimum(comm, *job.placement.exec, input, request);
   if (comm.is_root()) publish(input, request, optimum, arguments, results);
@@ -181,7 +184,8 @@ void optimize_on(const Communicator& comm, Job& job, const OptimizeArguments& ar
 
 void optimize_gates(const Communicator& comm, const OptimizeArguments& arguments) {
   std::error_code ignored;
-  if (std::filesystem::equivalent(arguments.case_file, output_folder(arguments) / "optimized.toml", ignored))
+  if (std::filesystem::equivalent(arguments.case_file, output_folder(arguments) / result_name::optimized_case,
+                                  ignored))
     throw InputError(arguments.case_file.string(),
                      "the new case would replace this one. Name another folder with -o.");
   double seconds = 0;

@@ -8,6 +8,7 @@
 #include "postprocess/json.hpp"
 #include "postprocess/report/encoding.hpp"
 #include "postprocess/result_folder.hpp"
+#include "postprocess/result_name.hpp"
 #include "postprocess/study/pictures.hpp"
 #include "solver/flow/fields.hpp"
 #include "src/cli/progress_bar.hpp"
@@ -97,7 +98,7 @@ void partition_alone(const Communicator& alone, const PartitionArguments& argume
   const std::filesystem::path folder = output_folder(arguments);
   std::optional<ResultFolder> results;
   if (arguments.pictures)
-    results.emplace(alone, folder, std::vector<std::string>{"subdomains.png", "wet_load.png"});
+    results.emplace(alone, folder, std::vector<std::string>{result_name::subdomains, result_name::wet_load});
   job.announce_mesh(alone, model);
 
   Executor& exec = *job.placement.exec;
@@ -113,11 +114,11 @@ void partition_alone(const Communicator& alone, const PartitionArguments& argume
   std::string text = in_words(study, method);
   if (results) {
     const Scene scene = collect_scene(alone, model, arguments.case_file.stem(), model.parts);
-    results->write_text("subdomains.png", encode_png(draw_subdomains(scene, study, method)));
-    results->write_text("wet_load.png", encode_png(draw_wet_load(scene, study, arrival, method)));
+    results->write_text(result_name::subdomains, encode_png(draw_subdomains(scene, study, method)));
+    results->write_text(result_name::wet_load, encode_png(draw_wet_load(scene, study, arrival, method)));
     results->publish();
-    text += fmt::format("Pictures: {} and {}\n", (folder / "subdomains.png").string(),
-                        (folder / "wet_load.png").string());
+    text += fmt::format("Pictures: {} and {}\n", (folder / result_name::subdomains).string(),
+                        (folder / result_name::wet_load).string());
   }
   fmt::print(arguments.json ? stderr : stdout, "{}", text);
   if (arguments.json) fmt::print("{}", json_text(as_json(study, partitioner)));

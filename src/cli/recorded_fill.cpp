@@ -6,6 +6,7 @@
 #include "postprocess/checkpoint.hpp"
 #include "postprocess/own_files.hpp"
 #include "postprocess/report/report.hpp"
+#include "postprocess/result_name.hpp"
 #include "postprocess/sensors_csv.hpp"
 #include "postprocess/spoken.hpp"
 #include "solver/parallel/host_memory.hpp"
@@ -21,7 +22,7 @@ RecordedFill::RecordedFill(const Communicator& workers, Job& job, Output output,
       facts_{.plan = job.placement.plan, .seconds = {.read = read_seconds}},
       model_(stage(comm_, "partition", facts_.seconds.partition, [&] { return job.take_model(comm_); })),
       results_(comm_, output_.folder, file_names()),
-      fields_(results_.draft("fill.vtkhdf")),
+      fields_(results_.draft(result_name::fields)),
       frames_(stage(comm_, "write", facts_.seconds.write,
                     [&] {
                       announce(model_);
@@ -34,10 +35,10 @@ RecordedFill::RecordedFill(const Communicator& workers, Job& job, Output output,
 }
 
 std::vector<std::string> RecordedFill::file_names() const {
-  std::vector<std::string> names{"summary.json", "sensors.csv", "case.resolved.toml", "fill.vtkhdf",
-                                 checkpoint_name};
-  if (wants_report()) names.insert(names.end(), {page_name, picture_name});
-  if (output_.trace) names.emplace_back("trace.json");
+  std::vector<std::string> names{result_name::summary, result_name::sensors, result_name::resolved_case,
+                                 result_name::fields, result_name::checkpoint};
+  if (wants_report()) names.insert(names.end(), {result_name::report, result_name::arrival});
+  if (output_.trace) names.emplace_back(result_name::trace);
   return names;
 }
 
@@ -76,27 +77,27 @@ void RecordedFill::persist(Archive& archive) {
 }
 
 bool RecordedFill::has_checkpoint() const {
-  return comm_.any(comm_.is_root() && std::filesystem::exists(output_.folder / checkpoint_name));
+  return comm_.any(comm_.is_root() && std::filesystem::exists(output_.folder / result_name::checkpoint));
 }
 
 void RecordedFill::save_checkpoint() {
   stage(comm_, "checkpoint", facts_.seconds.write, [&] {
-    write_checkpoint(comm_, results_.draft(checkpoint_name), model_, job_.input.understood,
+    write_checkpoint(comm_, results_.draft(result_name::checkpoint), model_, job_.input.understood,
                      [&](Archive& archive) { persist(archive); });
-    results_.publish_alone(checkpoint_name);
+    results_.publish_alone(result_name::checkpoint);
   });
 }
 
 void RecordedFill::resume() {
   stage(comm_, "resume", facts_.seconds.read, [&] {
-    read_checkpoint(comm_, output_.folder / checkpoint_name, model_, job_.input.understood,
+    read_checkpoint(comm_, output_.folder / result_name::checkpoint, model_, job_.input.understood,
                     [&](Archive& archive) { persist(archive); });
   });
   facts_.resumed_at = fill_.state().time;
 }
 
 void RecordedFill::publish(const Json& summary, std::optional<Report>& report) {
-  const std::filesystem::path earlier = output_.folder / "summary.json";
+  const std::filesystem::path earlier = output_.folder / result_name::summary;
   if (is_interrupted() && std::filesystem::exists(earlier) &&
       !file_says(earlier, R"("status": "interrupted")"))
     return;
@@ -104,14 +105,14 @@ void RecordedFill::publish(const Json& summary, std::optional<Report>& report) {
     report->replace_summary(0, summary);
     report->write(results_);
   } else {
-    results_.withdraw(picture_name);
-    results_.withdraw(page_name);
+    results_.withdraw(result_name::arrival);
+    results_.withdraw(result_name::report);
   }
-  if (!output_.trace) results_.withdraw("trace.json");
+  if (!output_.trace) results_.withdraw(result_name::trace);
   const bool replaces_checkpoint =
-      !is_interrupted() && std::filesystem::exists(output_.folder / checkpoint_name);
-  if (replaces_checkpoint) results_.withdraw(checkpoint_name);
-  results_.write_text("summary.json", json_text(summary));
+      !is_interrupted() && std::filesystem::exists(output_.folder / result_name::checkpoint);
+  if (replaces_checkpoint) results_.withdraw(result_name::checkpoint);
+  results_.write_text(result_name::summary, json_text(summary));
   results_.publish(replaces_checkpoint);
 }
 
@@ -125,8 +126,8 @@ Json RecordedFill::finish(const Stopwatch& since_start) {
     Outcome concluded = conclude(comm_, fill_);
     frames_.finish(arrival_times(fill_));
     history = sensors_csv(model_, concluded);
-    results_.write_text("sensors.csv", history);
-    results_.write_text("case.resolved.toml", understood);
+    results_.write_text(result_name::sensors, history);
+    results_.write_text(result_name::resolved_case, understood);
     return concluded;
   });
   std::optional<Report> report;
@@ -141,7 +142,7 @@ Json RecordedFill::finish(const Stopwatch& since_start) {
       comm_.combine(Largest{static_cast<double>(job_.placement.exec->peak_device_bytes())}).value;
   facts_.spending = comm_.gather(comm_.settle_account());
   seconds.total = since_start.seconds();
-  if (output_.trace) results_.write_text("trace.json", trace_json(comm_));
+  if (output_.trace) results_.write_text(result_name::trace, trace_json(comm_));
   Json summary = summarize(model_, outcome, facts_);
   if (comm_.is_root()) publish(summary, report);
   return summary;

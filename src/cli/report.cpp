@@ -7,6 +7,7 @@
 
 #include "mesh/input_error.hpp"
 #include "postprocess/report/report.hpp"
+#include "postprocess/result_name.hpp"
 #include "postprocess/spoken.hpp"
 #include "postprocess/summary.hpp"
 #include "postprocess/verdict.hpp"
@@ -38,10 +39,10 @@ std::string read_result(const fs::path& folder, const char* name) {
 }  // namespace
 
 StoredRun read_run(const fs::path& folder) {
-  StoredRun run{run_name(folder), folder / "fill.vtkhdf",
-                Json::parse(read_result(folder, "summary.json"), nullptr, false),
-                read_result(folder, "sensors.csv"), read_result(folder, "case.resolved.toml")};
-  const std::string place = (folder / "summary.json").string();
+  StoredRun run{run_name(folder), folder / result_name::fields,
+                Json::parse(read_result(folder, result_name::summary), nullptr, false),
+                read_result(folder, result_name::sensors), read_result(folder, result_name::resolved_case)};
+  const std::string place = (folder / result_name::summary).string();
   try {
     if (const int format = run.summary.at("format"); format > summary_format)
       throw InputError(
@@ -56,9 +57,9 @@ StoredRun read_run(const fs::path& folder) {
         place, "this file is damaged, or was not written by wetout. Remove it, and run the case again.");
   }
   if (!run.history.starts_with("time [s],filled fraction,") || run.history.find("\n0,") == std::string::npos)
-    throw InputError((folder / "sensors.csv").string(),
+    throw InputError((folder / result_name::sensors).string(),
                      "this is not as wetout wrote it. Restore it, or move it and run the case again.");
-  open_result(folder, "fill.vtkhdf");
+  open_result(folder, result_name::fields);
   return run;
 }
 
@@ -97,7 +98,7 @@ void report(const Communicator& comm, const ReportArguments& arguments) {
   const fs::path output = !arguments.output.empty() ? arguments.output
                           : runs.size() == 1        ? arguments.folders.front()
                                                     : "comparison.out";
-  ResultFolder folder(comm, output, {page_name, picture_name});
+  ResultFolder folder(comm, output, {result_name::report, result_name::arrival});
   const Report made = [&] {
     try {
       return Report(comm, runs, measurements);
@@ -125,8 +126,8 @@ void report(const Communicator& comm, const ReportArguments& arguments) {
       lines += fmt::format("  At {} of {} places, only one of the trial and the run is wet.\n", odd,
                            made.measured(k).size());
   }
-  const std::string page = (output / page_name).string();
-  const std::string picture = (output / picture_name).string();
+  const std::string page = (output / result_name::report).string();
+  const std::string picture = (output / result_name::arrival).string();
   fmt::print(arguments.json ? stderr : stdout, "{}Report: {}, and {}.\n", lines, page, picture);
   if (arguments.json) fmt::print("{}", json_text({{"report", page}, {"picture", picture}, {"runs", listed}}));
 }

@@ -2,8 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "postprocess/checkpoint.hpp"
-#include "postprocess/report/report.hpp"
+#include "postprocess/result_name.hpp"
 #include "postprocess/spoken.hpp"
 #include "postprocess/verdict.hpp"
 #include "src/cli/progress_bar.hpp"
@@ -39,10 +38,12 @@ void print_outcome(const Json& summary, bool has_report, const RunArguments& arg
   const auto path = [&](const char* name) { return (output_folder(arguments) / name).string(); };
   std::string text = verdict(summary);
   if (summary.at("status") == status_name(Status::interrupted)) {
-    text += fmt::format("Checkpoint: {}. Run it again with --resume to go on.\n", path(checkpoint_name));
+    text +=
+        fmt::format("Checkpoint: {}. Run it again with --resume to go on.\n", path(result_name::checkpoint));
   } else {
-    if (has_report) text += fmt::format("Report: {}\n", path(page_name));
-    text += fmt::format("Results: {}, and {} for ParaView.\n", path("summary.json"), path("fill.vtkhdf"));
+    if (has_report) text += fmt::format("Report: {}\n", path(result_name::report));
+    text += fmt::format("Results: {}, and {} for ParaView.\n", path(result_name::summary),
+                        path(result_name::fields));
   }
   fmt::print(arguments.json ? stderr : stdout, "{}", text);
   if (arguments.json) fmt::print("{}", json_text(summary));

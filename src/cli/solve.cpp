@@ -8,6 +8,7 @@
 #include "postprocess/account_json.hpp"
 #include "postprocess/report/encoding.hpp"
 #include "postprocess/result_folder.hpp"
+#include "postprocess/result_name.hpp"
 #include "postprocess/study/pictures.hpp"
 #include "solver/flow/cold_solve.hpp"
 #include "solver/linear/spectrum.hpp"
@@ -141,7 +142,7 @@ void study(const Communicator& comm, Job& job, const SolveArguments& arguments) 
   const std::filesystem::path folder = output_folder(arguments);
   std::optional<ResultFolder> results;
   if (arguments.pictures)
-    results.emplace(comm, folder, std::vector<std::string>{"residuals.png", "error.png"});
+    results.emplace(comm, folder, std::vector<std::string>{result_name::residuals, result_name::errors});
   job.announce_mesh(comm, model);
   job.announce_plan(comm);
 
@@ -158,14 +159,14 @@ void study(const Communicator& comm, Job& job, const SolveArguments& arguments) 
   std::string text = in_words(found, comm.size() > 1);
   if (results) {
     if (const auto errors = draw_errors(comm, model, problem, found.iterations(), found.method, arguments)) {
-      results->write_text("residuals.png",
+      results->write_text(result_name::residuals,
                           encode_png(draw_residuals(arguments.case_file.stem(), found.method, found.residuals,
                                                     found.spectrum.condition())));
-      results->write_text("error.png", encode_png(*errors));
+      results->write_text(result_name::errors, encode_png(*errors));
       results->publish();
     }
-    text += fmt::format("Pictures: {} and {}\n", (folder / "residuals.png").string(),
-                        (folder / "error.png").string());
+    text += fmt::format("Pictures: {} and {}\n", (folder / result_name::residuals).string(),
+                        (folder / result_name::errors).string());
   }
   if (!comm.is_root()) return;
   fmt::print(arguments.json ? stderr : stdout, "{}", text);

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "postprocess/report/encoding.hpp"
+#include "postprocess/result_name.hpp"
 #include "postprocess/spoken.hpp"
 #include "postprocess/study/chart.hpp"
 #include "src/cli/stop_signal.hpp"
@@ -121,21 +122,21 @@ void publish(const Sampler& sampler, const Task& task, const Json& facts, const 
   const std::string map = encode_png(draw_dry_map(scene, findings, samples));
   Json summary = findings_as_json(findings, task.seed);
   summary["mesh"] = {{"nodes", scene.mesh.points.size()}, {"elements", scene.mesh.elements.size()}};
-  results.write_text("samples.csv", samples_csv(findings, samples));
-  results.write_text("statistics.csv", statistics_csv(findings));
-  results.write_text("dry_spots.csv", dry_nodes_csv(findings, scene.mesh.points));
-  results.write_text("dry_spots.png", map);
-  results.write_text("vary.html", study_page(name, findings, summary, input.understood, map));
+  results.write_text(result_name::sample_table, samples_csv(findings, samples));
+  results.write_text(result_name::statistics, statistics_csv(findings));
+  results.write_text(result_name::dry_table, dry_nodes_csv(findings, scene.mesh.points));
+  results.write_text(result_name::dry_map, map);
+  results.write_text(result_name::vary_page, study_page(name, findings, summary, input.understood, map));
   summary.update(facts);
   summary["seconds"]["total"] = since_start.seconds();
-  results.write_text("vary.json", json_text(summary));
+  results.write_text(result_name::vary_summary, json_text(summary));
   store.finish(results);
 
   const auto path = [&](const char* file) { return (output_folder(arguments) / file).string(); };
   fmt::print(arguments.json ? stderr : stdout,
              "{}\nReport: {}\nResults: {}, and a row for each sample in {}.\n",
-             fmt::join(findings_in_words(findings), "\n  "), path("vary.html"), path("vary.json"),
-             path("samples.csv"));
+             fmt::join(findings_in_words(findings), "\n  "), path(result_name::vary_page),
+             path(result_name::vary_summary), path(result_name::sample_table));
   if (arguments.json) fmt::print("{}", json_text(summary));
 }
 
@@ -156,9 +157,11 @@ void vary(const Communicator& comm, const VaryArguments& arguments, const Stopwa
   }
   // A plan that is refused must not cost an unfinished study its file.
   std::ignore = plan_crew(comm, arguments.plan, sampler, Variation::most_samples);
-  std::vector<std::string> names{"samples.csv",   "statistics.csv", "dry_spots.csv",
-                                 "dry_spots.png", "vary.html",      "vary.json"};
-  if (!arguments.resume) names.emplace_back("samples.jsonl");  // or else the store says what is wrong with it
+  std::vector<std::string> names{result_name::sample_table, result_name::statistics,
+                                 result_name::dry_table,    result_name::dry_map,
+                                 result_name::vary_page,    result_name::vary_summary};
+  if (!arguments.resume)
+    names.emplace_back(result_name::samples);  // or else the store says what is wrong with it
   ResultFolder results(comm, output_folder(arguments), names);
   SampleStore store(output_folder(arguments));
   Task task;

@@ -11,6 +11,7 @@
 #include "mesh/whole_file.hpp"
 #include "postprocess/case_difference.hpp"
 #include "postprocess/json.hpp"
+#include "postprocess/result_name.hpp"
 #include "src/case/scatter.hpp"
 
 namespace wetout {
@@ -20,8 +21,6 @@ constexpr int store_format = 1;
 constexpr double largest_file = 100e9;
 /// A header holds the case, and a sample a pair of numbers for each run of dry nodes.
 constexpr std::size_t longest_line = 64'000'000;
-constexpr const char* finished_name = "samples.jsonl";
-constexpr const char* unfinished_name = "samples.unfinished.jsonl";
 constexpr const char* start_anew = "Name another folder with -o, or leave out --resume to start anew.";
 
 std::string line_of(const Json& json) {
@@ -198,7 +197,7 @@ std::vector<StudySample> parse_sample_lines(std::string_view lines) {
 void SampleStore::resume(StudyHeader& wanted, Given given) {
   bool is_found = false;
   std::string refusal;
-  for (const char* name : {unfinished_name, finished_name}) {
+  for (const char* name : {result_name::unfinished_samples, result_name::samples}) {
     const std::string place = (folder_ / name).string();
     StoredLines file(place);
     const std::string line = file.next();
@@ -226,7 +225,7 @@ void SampleStore::resume(StudyHeader& wanted, Given given) {
 }
 
 void SampleStore::guard_unfinished(const StudyHeader& wanted) const {
-  const std::string place = (folder_ / unfinished_name).string();
+  const std::string place = (folder_ / result_name::unfinished_samples).string();
   StoredLines file(place);
   const std::string line = file.next();
   if (line.empty() || !difference(parse_header(line, place + ":1"), wanted).empty()) return;
@@ -248,16 +247,16 @@ std::string SampleStore::whole_text() const {
 }
 
 void SampleStore::write(const std::string& text) {
-  if (!(file_ << text).flush()) throw write_fault(folder_ / unfinished_name);
+  if (!(file_ << text).flush()) throw write_fault(folder_ / result_name::unfinished_samples);
 }
 
 void SampleStore::begin(const StudyHeader& header) {
   header_ = header;
   // The file that was resumed stays until all of it is in the new one.
-  const std::filesystem::path draft = folder_ / (std::string(unfinished_name) + ".part");
+  const std::filesystem::path draft = folder_ / (std::string(result_name::unfinished_samples) + ".part");
   file_.open(draft, std::ios::binary);
   write(whole_text());
-  std::filesystem::rename(draft, folder_ / unfinished_name);
+  std::filesystem::rename(draft, folder_ / result_name::unfinished_samples);
 }
 
 void SampleStore::add(std::vector<StudySample> samples) {
@@ -269,10 +268,10 @@ void SampleStore::add(std::vector<StudySample> samples) {
 }
 
 void SampleStore::finish(ResultFolder& results) {
-  results.write_text(finished_name, whole_text());
+  results.write_text(result_name::samples, whole_text());
   results.publish();
   file_.close();
-  std::filesystem::remove(folder_ / unfinished_name);
+  std::filesystem::remove(folder_ / result_name::unfinished_samples);
 }
 
 }  // namespace wetout
