@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "postprocess/hdf5_handle.hpp"
-#include "postprocess/result_folder.hpp"
+#include "postprocess/write_file.hpp"
 
 namespace wetout {
 namespace {

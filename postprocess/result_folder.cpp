@@ -12,6 +12,7 @@
 #include "mesh/input_error.hpp"
 #include "postprocess/own_files.hpp"
 #include "postprocess/result_name.hpp"
+#include "postprocess/write_file.hpp"
 
 namespace wetout {
 namespace {
@@ -90,32 +91,7 @@ void carry_out_journal(const fs::path& folder) {
   fs::remove(drafts / journal_name);
 }
 
-void write_file(const fs::path& path, const std::string& text) {
-  std::ofstream file(path, std::ios::binary);
-  file << text;
-  file.close();
-  if (!file) throw write_fault(path);
-}
-
-void flush_to_disk(const fs::path& path) {
-  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  const bool is_flushed = fsync(file) == 0 || errno == EINVAL;
-  close(file);
-  if (!is_flushed) throw write_fault(path);
-}
-
 }  // namespace
-
-std::runtime_error write_fault(const fs::path& path) {
-  const bool is_known =
-      errno == ENOSPC || errno == EDQUOT || errno == EFBIG || errno == EIO || errno == EROFS;
-  const std::string why = is_known ? std::strerror(errno) : "the disk may be full";
-  const fs::path folder = path.parent_path();
-  const fs::path named =
-      folder.filename() == result_name::drafts ? folder.parent_path() / path.filename() : path;
-  return std::runtime_error(named.string() + " cannot be written: " + why +
-                            ". Make room, or name another place with -o. What was there is kept.");
-}
 
 ResultFolder::ResultFolder(const Communicator& comm, fs::path path, const std::vector<std::string>& names)
     : is_root_(comm.is_root()), path_(std::move(path)) {
@@ -172,9 +148,7 @@ void ResultFolder::publish(bool durably) {
     journal += '+' + name + '\n';
   }
   for (const std::string& name : withdrawn_) journal += '-' + name + '\n';
-  write_file(drafts / "list", journal);
-  if (durably) flush_to_disk(drafts / "list");
-  fs::rename(drafts / "list", drafts / journal_name);
+  replace_file(drafts / journal_name, journal, durably);
   carry_out_journal(path_);
   names_.clear();
 }

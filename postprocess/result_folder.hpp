@@ -41,7 +41,4 @@ class ResultFolder {
   std::vector<std::string> names_, withdrawn_;
 };
 
-/// Why a file could not be written, by `errno`.
-std::runtime_error write_fault(const std::filesystem::path& path);
-
 }  // namespace wetout

@@ -4,10 +4,8 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include <fstream>
-
 #include "mesh/input_error.hpp"
-#include "postprocess/result_folder.hpp"
+#include "postprocess/write_file.hpp"
 #include "solver/parallel/host_share.hpp"
 #include "solver/parallel/stopwatch.hpp"
 #include "src/bench/model/describe.hpp"
@@ -36,19 +34,6 @@ void check_writable(const std::filesystem::path& path) {
   if (std::filesystem::is_directory(path) || !std::filesystem::is_directory(folder) ||
       access(folder.c_str(), W_OK) != 0)
     throw InputError(path.string(), "the results cannot be written here. Name another file with -o.");
-}
-
-void write_whole(const std::filesystem::path& path, const std::string& text) {
-  const std::filesystem::path draft = path.string() + ".part";
-  std::ofstream file(draft, std::ios::binary);
-  file << text;
-  file.close();
-  if (!file) {
-    const std::runtime_error fault = write_fault(path);
-    std::filesystem::remove(draft);
-    throw fault;
-  }
-  std::filesystem::rename(draft, path);
 }
 
 Json notes_on(const Json& file) {
@@ -117,7 +102,7 @@ void bench(const Communicator& world, const BenchArguments& arguments) {
   file["notes"] = notes_on(file);
   file["seconds"] = watch.seconds();
   const std::string text = file.dump(1, ' ', false, Json::error_handler_t::replace) + "\n";
-  write_whole(arguments.output, text);
+  replace_file(arguments.output, text);
   fmt::print(arguments.json ? stderr : stdout, "{}Results: {}\n", describe_bench(file),
              arguments.output.string());
   if (arguments.json) fmt::print("{}", text);

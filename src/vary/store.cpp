@@ -12,6 +12,7 @@
 #include "postprocess/case_difference.hpp"
 #include "postprocess/json.hpp"
 #include "postprocess/result_name.hpp"
+#include "postprocess/write_file.hpp"
 #include "src/case/scatter.hpp"
 
 namespace wetout {
@@ -246,21 +247,15 @@ std::string SampleStore::whole_text() const {
   return text;
 }
 
-void SampleStore::write(const std::string& text) {
-  if (!(file_ << text).flush()) throw write_fault(folder_ / result_name::unfinished_samples);
-}
-
 void SampleStore::begin(const StudyHeader& header) {
   header_ = header;
   // The file that was resumed stays until all of it is in the new one.
-  const std::filesystem::path draft = folder_ / (std::string(result_name::unfinished_samples) + ".part");
-  file_.open(draft, std::ios::binary);
-  write(whole_text());
-  std::filesystem::rename(draft, folder_ / result_name::unfinished_samples);
+  replace_file(folder_ / result_name::unfinished_samples, whole_text());
+  file_.open(folder_ / result_name::unfinished_samples, std::ios::binary | std::ios::app);
 }
 
 void SampleStore::add(std::vector<StudySample> samples) {
-  write(sample_lines(samples));
+  if (!(file_ << sample_lines(samples)).flush()) throw write_fault(folder_ / result_name::unfinished_samples);
   for (StudySample& sample : samples) {
     const int number = sample.number;
     samples_.emplace(number, std::move(sample));

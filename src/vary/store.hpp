@@ -50,7 +50,6 @@ class SampleStore {
 
  private:
   [[nodiscard]] std::string whole_text() const;
-  void write(const std::string& text);
 
   std::filesystem::path folder_;
   StudyHeader header_;
