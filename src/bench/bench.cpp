@@ -31,7 +31,9 @@ std::vector<std::string> chosen(const BenchArguments& arguments, const std::stri
 
 void check_writable(const std::filesystem::path& path) {
   const std::filesystem::path folder = std::filesystem::absolute(path).parent_path();
-  if (std::filesystem::is_directory(path) || !std::filesystem::is_directory(folder) ||
+  std::error_code absent;
+  const std::filesystem::file_status there = status(path, absent);
+  if ((exists(there) && !is_regular_file(there)) || !std::filesystem::is_directory(folder) ||
       access(folder.c_str(), W_OK) != 0)
     throw InputError(path.string(), "the results cannot be written here. Name another file with -o.");
 }

@@ -1,4 +1,5 @@
 import json
+import os
 from pathlib import Path
 
 import pytest
@@ -41,3 +42,10 @@ def test_a_bad_command_is_refused_before_anything_is_measured(wetout, options, m
     done = wetout("bench", *options, ranks=2)
     assert done.returncode == 2 and done.stderr.startswith("error:") and done.stderr.count("error:") == 1
     assert message in done.stderr
+
+
+def test_the_results_never_take_the_place_of_a_pipe(wetout):
+    os.mkfifo("pipe")
+    done = wetout("bench", "--tests=size", "--size=1000", "--seconds=1", "-o", "pipe")
+    assert done.returncode == 2 and "cannot be written here" in done.stderr
+    assert Path("pipe").is_fifo()
