@@ -1,14 +1,9 @@
 #include "postprocess/summary.hpp"
 
 #include "postprocess/account_json.hpp"
+#include "postprocess/status_name.hpp"
 
 namespace wetout {
-
-const char* status_name(Status status) {
-  constexpr std::array names{"running", "filled",     "dry-spots",  "stalled",
-                             "gelled",  "time-limit", "interrupted"};
-  return names[static_cast<std::size_t>(status)];
-}
 
 Json summarize(const Model& model, const Outcome& outcome, const RunFacts& facts) {
   const Process& process = model.process;

@@ -19,8 +19,6 @@ struct RunFacts {
   double host_bytes = 0, gpu_bytes = 0;  ///< the peak of the rank that needs most
 };
 
-const char* status_name(Status status);
-
 /// What summary.json holds.
 Json summarize(const Model& model, const Outcome& outcome, const RunFacts& facts);
 

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "postprocess/spoken.hpp"
+#include "postprocess/status_name.hpp"
 
 namespace wetout {
 namespace {
@@ -30,17 +31,17 @@ std::string headline(const Json& summary) {
   const std::string when = spoken_time(summary.at("end_time"));
   const double percent = std::floor(1000 * summary.at("filled_fraction").get<double>() + 1e-3) / 10;
   const std::string status = summary.at("status");
-  if (status == "filled") {
+  if (status == status_name(Status::filled)) {
     return fmt::format("The mold filled in {}, last at {}.\n", spoken_time(summary.at("fill_time")),
                        spoken_point(summary.at("last_filled")));
   }
-  if (status == "time-limit")
+  if (status == status_name(Status::time_limit))
     return fmt::format("The mold was {:.1f}% full at the time limit, {}.\n", percent, when);
-  if (status == "interrupted")
+  if (status == status_name(Status::interrupted))
     return fmt::format("The run was stopped with the mold {:.1f}% full, after {}.\n", percent, when);
-  const char* cause = status == "dry-spots" ? "trapped air stopped the front"
-                      : status == "gelled"  ? "the resin gelled"
-                                            : "the front came to rest";
+  const char* cause = status == status_name(Status::dry_spots) ? "trapped air stopped the front"
+                      : status == status_name(Status::gelled)  ? "the resin gelled"
+                                                               : "the front came to rest";
   return fmt::format("The mold did not fill: {} after {}, at {:.1f}%.\n", cause, when, percent);
 }
 

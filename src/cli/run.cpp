@@ -4,6 +4,7 @@
 
 #include "postprocess/result_name.hpp"
 #include "postprocess/spoken.hpp"
+#include "postprocess/status_name.hpp"
 #include "postprocess/verdict.hpp"
 #include "src/cli/progress_bar.hpp"
 #include "src/cli/recorded_fill.hpp"

@@ -5,6 +5,7 @@
 
 #include "mesh/index.hpp"
 #include "mesh/vec3.hpp"
+#include "postprocess/status_name.hpp"
 
 namespace wetout {
 
@@ -12,8 +13,13 @@ namespace wetout {
 struct StudySample {
   /// As a run's, or with no answer: the draws made a case that is refused, or the solver gave up.
   enum class Ending : std::uint8_t { filled, dry_spots, stalled, gelled, time_limit, invalid, failed };
-  static constexpr std::array ending_names{"filled",     "dry-spots", "stalled", "gelled",
-                                           "time-limit", "invalid",   "failed"};
+  static constexpr std::array ending_names{status_name(Status::filled),
+                                           status_name(Status::dry_spots),
+                                           status_name(Status::stalled),
+                                           status_name(Status::gelled),
+                                           status_name(Status::time_limit),
+                                           "invalid",
+                                           "failed"};
   int number = 0;  ///< from 1
   Ending ending = Ending::failed;
   /// The keys' values, 0 where a runner is absent; then, once they are laid, the fields' mean factors.

@@ -28,8 +28,8 @@ class Sampler {
   /// Changes with the mesh, and with where anything lies on it.
   [[nodiscard]] std::uint64_t mesh_hash() const;
 
-  /// Several threads may call it at once, each with an executor of its own. It makes no MPI call, and
-  /// whatever goes wrong is in the sample.
+  /// Several threads may call it at once, each with an executor of its own. It makes no MPI call. A refusal,
+  /// a solver that gives up and a lack of memory end up in the sample.
   [[nodiscard]] StudySample fill(std::uint32_t seed, int number, Executor& exec,
                                  SampleSeconds& seconds) const;
 

@@ -1,0 +1,15 @@
+#pragma once
+#include <array>
+
+#include "solver/flow/state.hpp"
+
+namespace wetout {
+
+/// As the results store it.
+constexpr const char* status_name(Status status) {
+  constexpr std::array names{"running", "filled",     "dry-spots",  "stalled",
+                             "gelled",  "time-limit", "interrupted"};
+  return names[static_cast<std::size_t>(status)];
+}
+
+}  // namespace wetout
