@@ -1,11 +1,10 @@
-#include <fmt/format.h>
 
 #include <cstdlib>
 #include <wetout/wetout.hpp>
 
 #include "src/api/runtime.hpp"
 #include "src/api/warnings.hpp"
-#include "src/case/spelling.hpp"
+#include "src/cli/plan_request.hpp"
 #include "src/cli/user_text.hpp"
 
 namespace wetout {
@@ -28,22 +27,6 @@ class Duplicate {
   MPI_Comm handle_ = MPI_COMM_NULL;
 };
 
-JobArguments arguments_of(const FillRequest& request) {
-  const std::vector<std::string> devices(device_names.begin(), device_names.end());
-  const auto device = std::ranges::find(devices, request.device);
-  if (device == devices.end())
-    throw InputError(
-        fmt::format("there is no device {}. There are: {}.", in_quotes(request.device), list_of(devices)));
-  if (request.threads < 0 || request.threads > 1024)
-    throw InputError(fmt::format("threads is {}, and must be from 0 to 1024.", request.threads));
-  return {request.case_file,
-          request.output,
-          request.overrides,
-          {.device = static_cast<Device>(device - devices.begin()),
-           .threads = request.threads,
-           .ranks = request.plan}};
-}
-
 Case read_case(const Communicator& comm, const FillRequest& request) {
   if (!request.case_text) return load_case(comm, request.case_file, request.overrides);
   Case input;
@@ -53,7 +36,8 @@ Case read_case(const Communicator& comm, const FillRequest& request) {
 
 FillResult fill_mold(const Communicator& comm, const FillRequest& request) {
   const Stopwatch since_start;
-  const JobArguments arguments = arguments_of(request);
+  const JobArguments arguments{request.case_file, request.output, request.overrides,
+                               plan_request(request.device, request.threads, request.plan)};
   double read_seconds = 0;
   Job job = prepare_job(
       comm, [&] { return read_case(comm, request); }, arguments.plan, read_seconds);

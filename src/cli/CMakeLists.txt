@@ -1,7 +1,7 @@
 wetout_library(cli
   SOURCES check.cpp compare.cpp completion.cpp failure.cpp findings.cpp init.cpp job.cpp launcher.cpp
-          measured_file.cpp optimize.cpp partition.cpp program.cpp progress_bar.cpp recorded_fill.cpp report.cpp run.cpp
-          solve.cpp starter_case.cpp stop_signal.cpp user_text.cpp vary.cpp
+          measured_file.cpp optimize.cpp partition.cpp plan_request.cpp program.cpp progress_bar.cpp recorded_fill.cpp
+          report.cpp run.cpp solve.cpp starter_case.cpp stop_signal.cpp user_text.cpp vary.cpp
   USES wetout_case wetout_compare wetout_optimize wetout_study wetout_vary CLI11::CLI11
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX)
 

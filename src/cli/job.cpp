@@ -8,6 +8,7 @@
 #include "solver/linear/speed_test.hpp"
 #include "src/case/model_size.hpp"
 #include "src/case/plan_for_case.hpp"
+#include "src/cli/plan_request.hpp"
 
 namespace wetout {
 namespace {
@@ -46,9 +47,7 @@ Job prepare_job(const Communicator& comm, const std::function<Case()>& read_case
   check_request(comm, request);
   // While the root reads and partitions, the other ranks sleep.
   const HostShare share = share_host(comm);
-  omp_set_num_threads(request.threads > 0      ? request.threads
-                      : share.told_threads > 0 ? share.told_threads
-                                               : share.cores);
+  omp_set_num_threads(threads_asked_for(request, share, share.cores));
   Case input = stage(comm, "read", read_seconds, read_case);
   check_shape_size(input, comm.size());
   WholeMold mold = stage(comm, "read", read_seconds, [&] { return read_mold(comm, input); });

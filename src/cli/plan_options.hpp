@@ -1,7 +1,7 @@
 #pragma once
 #include <CLI/CLI.hpp>
 
-#include "solver/parallel/plan.hpp"
+#include "src/cli/plan_request.hpp"
 
 namespace wetout {
 
@@ -19,7 +19,7 @@ inline void add_device_options(CLI::App& command, PlanRequest& request) {
   add_choice<Device>(command, "--device", device_names, request.device, "Where to compute; default: auto");
   command
       .add_option("--threads", request.threads, "CPU threads for each rank; default: the cores, shared out")
-      ->check(CLI::Range(1, 1024));
+      ->check(CLI::Range(1, most_threads));
 }
 
 inline void add_plan_options(CLI::App& command, PlanRequest& request) {

@@ -8,6 +8,7 @@
 #include "postprocess/result_name.hpp"
 #include "postprocess/spoken.hpp"
 #include "postprocess/study/chart.hpp"
+#include "src/cli/plan_request.hpp"
 #include "src/cli/stop_signal.hpp"
 #include "src/cli/user_text.hpp"
 #include "src/vary/dealing.hpp"
@@ -145,9 +146,7 @@ void publish(const Sampler& sampler, const Task& task, const Json& facts, const 
 void vary(const Communicator& comm, const VaryArguments& arguments, const Stopwatch& since_start) {
   check_request(comm, arguments.plan);
   const HostShare share = share_host(comm);
-  omp_set_num_threads(arguments.plan.threads > 0 ? arguments.plan.threads
-                      : share.told_threads > 0   ? share.told_threads
-                                                 : share.threads);
+  omp_set_num_threads(threads_asked_for(arguments.plan, share, share.threads));
   const Sampler sampler(comm, arguments.case_file, arguments.overrides);
   if (comm.size() > 1) {
     const std::uint64_t hash = sampler.mesh_hash();

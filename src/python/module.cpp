@@ -10,6 +10,7 @@
 
 #include "postprocess/verdict.hpp"
 #include "src/api/runtime.hpp"
+#include "src/cli/plan_request.hpp"
 #include "src/cli/user_text.hpp"
 #include "src/python/session.hpp"
 #include "src/python/stored_fields.hpp"
@@ -64,7 +65,7 @@ void bind_input(nb::module_& module) {
   nb::dict corners;
   for (const KindTraits& kind : kind_traits) corners[std::string(kind.name).c_str()] = kind.corners;
   module.attr("CORNERS") = corners;
-  module.attr("DEVICES") = std::vector<std::string>(device_names.begin(), device_names.end());
+  module.attr("MOST_THREADS") = most_threads;
   module.def("read_text_file",
              [](const std::filesystem::path& path) { return to_bytes(read_text_file(path)); });
 
@@ -122,11 +123,11 @@ void bind_session(nb::module_& module) {
   nb::class_<Session>(module, "Session")
       .def(
           "__init__",
-          [](Session* self, const CaseText& text, int device, int threads,
+          [](Session* self, const CaseText& text, const std::string& device, int threads,
              const std::filesystem::path& folder, bool report, bool trace,
              const std::optional<Names>& controls, const Names& closed) {
-            new (self) Session(text, {static_cast<Device>(device), threads}, {folder, report, trace},
-                               {controls, closed});
+            new (self)
+                Session(text, plan_request(device, threads), {folder, report, trace}, {controls, closed});
           },
           nb::arg("case"), nb::arg("device"), nb::arg("threads"), nb::arg("folder"), nb::arg("report"),
           nb::arg("trace"), nb::arg("controls").none(), nb::arg("closed"), WithoutGil())

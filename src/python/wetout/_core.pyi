@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 
 VERSION: str
 CORNERS: dict[str, int]
-DEVICES: list[str]
+MOST_THREADS: int
 
 class InputError(ValueError): ...
 
@@ -51,7 +51,7 @@ class Session:
     def __init__(
         self,
         case: CaseText,
-        device: int,
+        device: str,
         threads: int,
         folder: os.PathLike[str],
         report: bool,

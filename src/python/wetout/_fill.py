@@ -21,7 +21,6 @@ from ._result import Result
 from ._store import Scratch, Store
 
 Device: TypeAlias = Literal["auto", "cpu", "gpu"]
-_MOST_THREADS = 1024
 
 
 class PortReading(NamedTuple):
@@ -78,7 +77,7 @@ class Fill:
         self._folder = Path(output).absolute()
         self._session = _core.Session(
             self._case._native(),
-            _device_number(device),
+            _lone_device(device),
             _thread_count(threads),
             self._folder,
             bool(report) and self._scratch is None,
@@ -249,13 +248,13 @@ def _names(names: Iterable[str]) -> list[str]:
     return [names] if isinstance(names, str) else list(names)
 
 
-def _device_number(device: str) -> int:
+def _lone_device(device: str) -> str:
     if device not in ("auto", "cpu", "gpu"):  # a hybrid needs several ranks
         raise InputError(f'device = {device!r}: it must be "auto", "cpu" or "gpu".')
-    return _core.DEVICES.index(device)
+    return device
 
 
 def _thread_count(threads: int | None) -> int:
-    if threads is not None and not 1 <= operator.index(threads) <= _MOST_THREADS:
-        raise InputError(f"threads = {threads}: it must be from 1 to {_MOST_THREADS}.")
+    if threads is not None and not 1 <= operator.index(threads) <= _core.MOST_THREADS:
+        raise InputError(f"threads = {threads}: it must be from 1 to {_core.MOST_THREADS}.")
     return 0 if threads is None else int(threads)
