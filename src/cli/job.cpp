@@ -13,7 +13,7 @@
 namespace wetout {
 namespace {
 
-WholeMold read_mold(const Communicator& comm, const Case& input) {
+WholeMold read_mold(const Communicator& comm, const Case& input, Mesh* as_read) {
   const auto load = [&] {
     std::error_code is_a_shape;
     const std::uintmax_t bytes = std::filesystem::file_size(input.mesh.name, is_a_shape);
@@ -23,7 +23,10 @@ WholeMold read_mold(const Communicator& comm, const Case& input) {
   };
   WholeMold mold;
   comm.fail_together([&] {
-    if (comm.is_root()) mold = lay_case_on_mesh(input, load());
+    if (!comm.is_root()) return;
+    Mesh mesh = load();
+    if (as_read != nullptr) *as_read = mesh;
+    mold = lay_case_on_mesh(input, std::move(mesh));
   });
   return mold;
 }
@@ -37,20 +40,21 @@ std::filesystem::path output_folder(const JobArguments& arguments) {
   return folder += ".out";
 }
 
-Job prepare_job(const Communicator& comm, const JobArguments& arguments, double& read_seconds) {
+Job prepare_job(const Communicator& comm, const JobArguments& arguments, double& read_seconds,
+                Mesh* as_read) {
   const auto read_case = [&] { return load_case(comm, arguments.case_file, arguments.overrides); };
-  return prepare_job(comm, read_case, arguments.plan, read_seconds);
+  return prepare_job(comm, read_case, arguments.plan, read_seconds, as_read);
 }
 
 Job prepare_job(const Communicator& comm, const std::function<Case()>& read_case, const PlanRequest& request,
-                double& read_seconds) {
+                double& read_seconds, Mesh* as_read) {
   check_request(comm, request);
   // While the root reads and partitions, the other ranks sleep.
   const HostShare share = share_host(comm);
   omp_set_num_threads(threads_asked_for(request, share, share.cores));
   Case input = stage(comm, "read", read_seconds, read_case);
   check_shape_size(input, comm.size());
-  WholeMold mold = stage(comm, "read", read_seconds, [&] { return read_mold(comm, input); });
+  WholeMold mold = stage(comm, "read", read_seconds, [&] { return read_mold(comm, input, as_read); });
 
   const GlobalIndex nodes = std::llround(comm.combine(mold.nodes_to_come));
   const Plan plan = plan_for_case(comm, request, input, nodes);

@@ -47,9 +47,11 @@ struct Job {
 };
 
 /// Collective; throws InputError on all ranks.
-Job prepare_job(const Communicator& comm, const JobArguments& arguments, double& read_seconds);
+/// @param as_read  if given, gets a copy of the bare mesh on the root
+Job prepare_job(const Communicator& comm, const JobArguments& arguments, double& read_seconds,
+                Mesh* as_read = nullptr);
 /// The same for a case that need not come from a file. `read_case` is called on all ranks.
 Job prepare_job(const Communicator& comm, const std::function<Case()>& read_case, const PlanRequest& request,
-                double& read_seconds);
+                double& read_seconds, Mesh* as_read = nullptr);
 
 }  // namespace wetout

@@ -164,7 +164,8 @@ void publish(const Case& input, const Request& request, Optimum& optimum, const 
   fmt::print("{}", json_text(json));
 }
 
-void optimize_on(const Communicator& comm, Job& job, const OptimizeArguments& arguments) {
+/// @param mesh  which the root has read already
+void optimize_on(const Communicator& comm, Job& job, Mesh& mesh, const OptimizeArguments& arguments) {
   const Case& input = job.input;
   omp_set_num_threads(job.placement.threads);
   Request request = arguments.request;
@@ -176,7 +177,10 @@ void optimize_on(const Communicator& comm, Job& job, const OptimizeArguments& ar
   ResultFolder results(comm, output_folder(arguments),
                        {result_name::gate_table, result_name::gate_map, result_name::optimized_case});
   job.announce_plan(comm);
-  Optimum optimum = find_optimum(comm, *job.placement.exec, input, request);
+  comm.fail_together([&] {
+    if (!comm.is_root()) mesh = input.mesh.load();
+  });
+  Optimum optimum = find_optimum(comm, *job.placement.exec, input, mesh, request);
   if (comm.is_root()) publish(input, request, optimum, arguments, results);
 }
 
@@ -189,8 +193,9 @@ void optimize_gates(const Communicator& comm, const OptimizeArguments& arguments
     throw InputError(arguments.case_file.string(),
                      "the new case would replace this one. Name another folder with -o.");
   double seconds = 0;
-  Job job = prepare_job(comm, arguments, seconds);
-  job.on_workers(comm, [&](const Communicator& workers) { optimize_on(workers, job, arguments); });
+  Mesh mesh;
+  Job job = prepare_job(comm, arguments, seconds, &mesh);
+  job.on_workers(comm, [&](const Communicator& workers) { optimize_on(workers, job, mesh, arguments); });
 }
 
 }  // namespace wetout

@@ -26,10 +26,9 @@ Case without_switching_runners(const Case& input) {
 /// search, and the real fills decide among all their sets.
 class Optimizer {
  public:
-  Optimizer(const Communicator& comm, Executor& exec, const Case& input, const Request& request)
-      : comm_(comm), exec_(exec), input_(input), request_(request) {
-    comm.fail_together([&] { mesh_ = input.mesh.load(); });
-  }
+  Optimizer(const Communicator& comm, Executor& exec, const Case& input, const Mesh& mesh,
+            const Request& request)
+      : comm_(comm), exec_(exec), input_(input), mesh_(mesh), request_(request) {}
 
   Optimum run() && {
     const bool is_for_air = request_.objective == Objective::air;
@@ -130,8 +129,8 @@ class Optimizer {
   Communicator comm_;
   Executor& exec_;
   const Case& input_;
+  const Mesh& mesh_;
   const Request& request_;
-  Mesh mesh_;
   std::vector<Vec3> allowed_;
   Optimum optimum_;
 };
@@ -164,8 +163,9 @@ void check_request(const Case& input, const Request& request) {
   }
 }
 
-Optimum find_optimum(const Communicator& comm, Executor& exec, const Case& input, const Request& request) {
-  return Optimizer(comm, exec, input, request).run();
+Optimum find_optimum(const Communicator& comm, Executor& exec, const Case& input, const Mesh& mesh,
+                     const Request& request) {
+  return Optimizer(comm, exec, input, mesh, request).run();
 }
 
 }  // namespace wetout::optimize

@@ -23,8 +23,9 @@ inline bool ranks_as_pumps(const Case& input, const Request& request) {
   return input.process.gates.front().flow_rate && request.objective != Objective::time;
 }
 
-/// Each rank reads the whole mold, and takes its share of the solves and the fills. Collective, and the same
+/// Each rank has the whole mesh, and takes its share of the solves and the fills. Collective, and the same
 /// on all; throws InputError on all.
-Optimum find_optimum(const Communicator& comm, Executor& exec, const Case& input, const Request& request);
+Optimum find_optimum(const Communicator& comm, Executor& exec, const Case& input, const Mesh& mesh,
+                     const Request& request);
 
 }  // namespace wetout::optimize

@@ -14,11 +14,9 @@ using namespace optimize;
 constexpr double radius = 0.005;
 
 Case case_of(const Mold& mold) {
-  Case input = parse_case(
+  return parse_case(
       "[mesh]\nfile = 'given'\nunit = 'm'\n[resin]\n" + mold.resin + "\n" + vacuum + gate("left") + mold.text,
       "test.toml", {});
-  input.mesh.load = [mesh = mold.mesh] { return mesh; };
-  return input;
 }
 
 Case stiffened_panel() {
@@ -105,10 +103,12 @@ TEST(Optimize, FindsTheCentresOfAnIrregularlyMeshedPlate) {
   Mold mold{plate(Kind::triangle, 47), preform(Kind::triangle, "body", 1e-10)};
   jitter(mold.mesh, {0.005, 0.005, 0}, 2);
   const Case input = case_of(mold);
-  EXPECT_LT(norm(find_optimum(alone(), executor(), input, gates(1)).best.gates.front() - Vec3{0.5, 0.25, 0}),
+  EXPECT_LT(norm(find_optimum(alone(), executor(), input, mold.mesh, gates(1)).best.gates.front() -
+                 Vec3{0.5, 0.25, 0}),
             0.02);
-  const double ratio = find_optimum(alone(), executor(), input, gates(2)).best.result.fill_time.value_or(0) /
-                       fill_time_with(input, mold.mesh, {{0.25, 0.25, 0}, {0.75, 0.25, 0}});
+  const double ratio =
+      find_optimum(alone(), executor(), input, mold.mesh, gates(2)).best.result.fill_time.value_or(0) /
+      fill_time_with(input, mold.mesh, {{0.25, 0.25, 0}, {0.75, 0.25, 0}});
   RecordProperty("over_halves", std::to_string(ratio));
   EXPECT_NEAR(ratio, 1, 0.03);
 }
@@ -119,7 +119,7 @@ TEST(OptimizeLong, OneGateIsAsGoodAsTheBestOfEveryNode) {
   double best = never;
   for (const Vec3 node : mesh.points) best = std::min(best, fill_time_with(input, mesh, {node}));
   const double ratio =
-      find_optimum(alone(), executor(), input, gates(1)).best.result.fill_time.value_or(never) / best;
+      find_optimum(alone(), executor(), input, mesh, gates(1)).best.result.fill_time.value_or(never) / best;
   RecordProperty("over_best", std::to_string(ratio));
   EXPECT_LT(ratio, 1.03);
 }
@@ -139,7 +139,7 @@ TEST(OptimizeLong, ThreeGatesBeatTwoThousandAtRandom) {
     ++tried;
   }
   const double ratio =
-      find_optimum(alone(), executor(), input, gates(3)).best.result.fill_time.value_or(never) / best;
+      find_optimum(alone(), executor(), input, mesh, gates(3)).best.result.fill_time.value_or(never) / best;
   RecordProperty("over_best", std::to_string(ratio));
   EXPECT_LT(ratio, 1);
 }
