@@ -6,6 +6,7 @@
 #include <numbers>
 #include <stdexcept>
 
+#include "mesh/formats/text.hpp"
 #include "postprocess/report/embedded.hpp"
 
 namespace wetout {
@@ -55,10 +56,11 @@ Pen::~Pen() {
   cairo_surface_destroy(with_->surface);
 }
 
+// After a text that is not UTF-8, such as a file's name, Cairo would draw nothing more.
 double Pen::width_of(const std::string& text, double size) {
   cairo_text_extents_t extents{};
   cairo_set_font_size(with_->cairo, size);
-  cairo_text_extents(with_->cairo, text.c_str(), &extents);
+  cairo_text_extents(with_->cairo, valid_utf8(text).c_str(), &extents);
   return extents.x_advance;
 }
 
@@ -76,7 +78,7 @@ void Pen::write(const std::string& text, double x, double y, double size, Colour
   cairo_set_font_size(with_->cairo, size);
   use_colour(with_->cairo, colour, 1);
   cairo_move_to(with_->cairo, std::round(x), std::round(y + 0.36 * size));
-  cairo_show_text(with_->cairo, text.c_str());
+  cairo_show_text(with_->cairo, valid_utf8(text).c_str());
   cairo_new_path(with_->cairo);
 }
 

@@ -133,3 +133,13 @@ def test_bad_input_is_refused_once(wetout, arguments, message):
     assert (done.returncode, done.stderr.count("error:")) == (2, 1), done.stderr
     assert message in done.stderr
     assert not Path("small.out").exists()
+
+
+@pytest.mark.parametrize("command", [["partition", "--parts=2"], ["solve"]], ids=lambda words: words[0])
+def test_pictures_keep_their_words_if_the_cases_name_is_not_utf8(wetout, command):
+    pictures = []
+    for folder, name in (("latin", "gr\udcfcn.toml"), ("replaced", "gr\ufffdn.toml")):
+        shutil.copy("small.toml", name)
+        assert wetout(*command, name, "-o", folder).returncode == 0
+        pictures.append({path.name: path.read_bytes() for path in Path(folder).glob("*.png")})
+    assert len(pictures[0]) == 2 and pictures[0] == pictures[1]
