@@ -99,13 +99,6 @@ std::string verdict_html(const StoredRun& run) {
 
 }  // namespace
 
-std::string run_name(const std::filesystem::path& folder) {
-  std::filesystem::path name =
-      (std::filesystem::absolute(folder).lexically_normal() / "").parent_path().filename();
-  if (name.extension() == ".out") name.replace_extension();
-  return Json::parse(html_json(name.string()));  // a path need not be UTF-8
-}
-
 Report::Report(const Communicator& comm, std::vector<StoredRun> runs,
                const std::vector<Measurement>& measurements) {
   std::vector<ShownRun> shown;

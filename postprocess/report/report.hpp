@@ -1,22 +1,11 @@
 #pragma once
 #include "postprocess/report/measurements.hpp"
 #include "postprocess/result_folder.hpp"
+#include "postprocess/stored_run.hpp"
 
 namespace wetout {
 
 inline constexpr int most_runs_in_a_report = 16;
-
-/// The files of a results folder, the same on every rank.
-struct StoredRun {
-  std::string name;
-  std::filesystem::path fields;  ///< its fill.vtkhdf
-  Json summary;
-  std::string history, understood;  ///< the texts of sensors.csv and case.resolved.toml
-  Model* model = nullptr;           ///< of a run that has just ended; the report takes its mesh away
-};
-
-/// What a report calls the run in a folder.
-std::string run_name(const std::filesystem::path& folder);
 
 /// The page and the picture of one run, or of several side by side.
 class Report {

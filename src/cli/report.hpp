@@ -6,10 +6,6 @@
 
 namespace wetout {
 
-struct StoredRun;
-/// Reads and checks a folder of results. Throws InputError.
-StoredRun read_run(const std::filesystem::path& folder);
-
 struct ReportArguments {
   std::vector<std::filesystem::path> folders;
   std::filesystem::path output;    ///< empty for the default

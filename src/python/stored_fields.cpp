@@ -2,9 +2,9 @@
 
 #include "mesh/input_error.hpp"
 #include "postprocess/hdf5_reader.hpp"
+#include "postprocess/report/report.hpp"
 #include "postprocess/vtkhdf_format.hpp"
 #include "src/api/runtime.hpp"
-#include "src/cli/report.hpp"
 
 namespace wetout::python {
 

@@ -1,7 +1,7 @@
 #pragma once
 #include <map>
 
-#include "postprocess/report/report.hpp"
+#include "postprocess/stored_run.hpp"
 
 namespace wetout::python {
 
