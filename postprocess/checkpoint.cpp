@@ -6,6 +6,7 @@
 
 #include "mesh/derived_id.hpp"
 #include "mesh/input_error.hpp"
+#include "mesh/stored_format.hpp"
 #include "postprocess/case_difference.hpp"
 #include "postprocess/hdf5_file.hpp"
 #include "postprocess/hdf5_reader.hpp"
@@ -122,11 +123,7 @@ class Reader final : public Archive {
     const std::int64_t mesh = fingerprint(comm, model);
     std::int64_t format = 0;
     read([&] { format = file_.emplace(path).attribute(format_key); });
-    if (format > checkpoint_format) {
-      throw InputError(
-          place_, fmt::format("this is format {}, and this wetout reads format {}. Use a newer one.", format,
-                              checkpoint_format));
-    }
+    check_format(place_, format, checkpoint_format);
     std::vector<std::uint8_t> text;
     bool is_same_mesh = false;
     read([&] {

@@ -2,15 +2,14 @@
 
 #include <fmt/format.h>
 
+#include "postprocess/csv_cell.hpp"
+
 namespace wetout {
 namespace {
 
 /// It starts with our own word, so a spreadsheet never takes a name for a formula.
 std::string heading(std::string_view kind, std::string_view name, std::string_view quantity) {
-  std::string text = fmt::format(",\"{} ", kind);
-  for (const char c : name)
-    text += c == '"' ? std::string("\"\"") : std::string(1, c == '\n' || c == '\r' ? ' ' : c);
-  return fmt::format("{} {}\"", text, quantity);
+  return ',' + text_cell(fmt::format("{} {} {}", kind, name, quantity));
 }
 
 }  // namespace

@@ -29,4 +29,18 @@ std::string spoken_round_time(double seconds) {
   return whole.substr(0, whole.find(" 0 "));
 }
 
+std::string spoken_count(std::int64_t number) {
+  std::string text = std::to_string(number);
+  for (int place = static_cast<int>(text.size()) - 3; place > 0; place -= 3) text.insert(place, ",");
+  return text;
+}
+
+std::string spoken_chance(double chance) {
+  const double percent = 100 * chance;
+  if (percent < 9.95) return fmt::format("{:.2g}%", percent);
+  // Nearly certain must not read as certain.
+  return percent > 99 && chance < 1 ? fmt::format("{:g}%", std::floor(10 * percent) / 10)
+                                    : fmt::format("{:.0f}%", percent);
+}
+
 }  // namespace wetout

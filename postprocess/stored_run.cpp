@@ -7,6 +7,7 @@
 
 #include "mesh/formats/text.hpp"
 #include "mesh/input_error.hpp"
+#include "mesh/stored_format.hpp"
 #include "postprocess/result_name.hpp"
 #include "postprocess/summary.hpp"
 #include "postprocess/verdict.hpp"
@@ -46,10 +47,7 @@ StoredRun read_run(const fs::path& folder) {
                 read_result(folder, result_name::sensors), read_result(folder, result_name::resolved_case)};
   const std::string place = (folder / result_name::summary).string();
   try {
-    if (const int format = run.summary.at("format"); format > summary_format)
-      throw InputError(
-          place, fmt::format("this is format {}, and this wetout reads format {}. Use a newer one.", format,
-                             summary_format));
+    check_format(place, run.summary.at("format"), summary_format);
     std::ignore = verdict(run.summary);
     for (const char* key :
          {"/seconds/total", "/run/ranks", "/mesh/nodes", "/vents", "/resin/injected", "/time_to_99"})

@@ -1,9 +1,8 @@
 #include "postprocess/report/shown_run.hpp"
 
-#include <fmt/format.h>
-
 #include "mesh/input_error.hpp"
 #include "mesh/nearest.hpp"
+#include "mesh/stored_format.hpp"
 #include "postprocess/spoken.hpp"
 #include "postprocess/vtkhdf_format.hpp"
 
@@ -11,11 +10,7 @@ namespace wetout {
 namespace {
 
 void read_annotations(const Hdf5Reader& file, ShownRun& run) {
-  if (const std::int64_t format = file.attribute("wetout_format"); format > results_format) {
-    throw InputError(run.stored.fields.string(),
-                     fmt::format("this is format {}, and this wetout reads format {}. Use a newer one.",
-                                 format, results_format));
-  }
+  check_format(run.stored.fields.string(), file.attribute("wetout_format"), results_format);
   const Json none = Json::array();
   run.model = {{"fabrics", none}, {"materials", none}, {"ports", none}, {"sensors", none}};
   if (!file.has("wetout/model")) return;  // it is from before there were reports

@@ -1,12 +1,8 @@
 #include "postprocess/study/chart.hpp"
 
-namespace wetout {
+#include "postprocess/spoken.hpp"
 
-std::string spoken_count(std::int64_t number) {
-  std::string text = std::to_string(number);
-  for (int place = count(text) - 3; place > 0; place -= 3) text.insert(place, ",");
-  return text;
-}
+namespace wetout {
 
 std::string power_of_ten(int exponent) {
   constexpr std::array raised{"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"};

@@ -3,8 +3,6 @@
 
 namespace wetout {
 
-/// With commas between the thousands.
-std::string spoken_count(std::int64_t number);
 /// Such as 10⁻⁶, but 1 for a power of 0.
 std::string power_of_ten(int exponent);
 /// The least of 1, 2, 5, 10, 20 and so on that goes into `span` at most that many times.

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "postprocess/spoken.hpp"
 #include "postprocess/study/chart.hpp"
 #include "postprocess/study/portrait.hpp"
 

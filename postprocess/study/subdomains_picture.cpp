@@ -2,6 +2,7 @@
 
 #include <numbers>
 
+#include "postprocess/spoken.hpp"
 #include "postprocess/study/chart.hpp"
 #include "postprocess/study/part_colours.hpp"
 #include "postprocess/study/patches.hpp"

@@ -5,7 +5,6 @@
 #include "src/api/runtime.hpp"
 #include "src/api/warnings.hpp"
 #include "src/cli/plan_request.hpp"
-#include "src/cli/user_text.hpp"
 
 namespace wetout {
 namespace {

@@ -103,7 +103,7 @@ void bench(const Communicator& world, const BenchArguments& arguments) {
   if (!world.is_root()) return;
   file["notes"] = notes_on(file);
   file["seconds"] = watch.seconds();
-  const std::string text = file.dump(1, ' ', false, Json::error_handler_t::replace) + "\n";
+  const std::string text = json_text(file, 1);
   replace_file(arguments.output, text);
   fmt::print(arguments.json ? stderr : stdout, "{}Results: {}\n", describe_bench(file),
              arguments.output.string());

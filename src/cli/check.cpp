@@ -13,7 +13,6 @@
 #include "src/case/build_model.hpp"
 #include "src/case/model_size.hpp"
 #include "src/cli/findings.hpp"
-#include "src/cli/user_text.hpp"
 
 namespace wetout {
 namespace {
@@ -51,7 +50,7 @@ CaseFindings describe(const Communicator& comm, const Case& input, const Model& 
        {"model", {{"nodes", nodes}, {"elements", elements}}},
        {"resin_volume", estimate.extent.pores},
        {"estimated_fill_time", or_null(estimate.fill_time)},
-       {"last_filled", estimate.fill_time ? Json{last.x, last.y, last.z} : Json()}}};
+       {"last_filled", estimate.fill_time ? Json(last) : Json()}}};
 }
 
 /// Adds to the problems on the way, and throws InputError where a run would.

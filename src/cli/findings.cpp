@@ -3,20 +3,16 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 #include "mesh/element_geometry.hpp"
 #include "mesh/own_elements.hpp"
+#include "postprocess/json.hpp"
 #include "src/case/groups.hpp"
 #include "src/case/mesh_scale.hpp"
 #include "src/cli/user_text.hpp"
 
 namespace wetout {
 namespace {
-
-using Json = nlohmann::ordered_json;
-
-Json to_json(Vec3 point) { return {point.x, point.y, point.z}; }
 
 std::string_view unit_name(const Findings& findings) { return findings.unit ? findings.unit->name : ""; }
 
@@ -109,9 +105,9 @@ Json findings_json(const Findings& findings) {
     groups.push_back({{"name", group.name}, {"dimension", group.dimension}, {"size", group.size}});
   Json problems = Json::array();
   for (const Problem& problem : findings.problems)
-    problems.push_back({{"kind", problem.kind}, {"message", problem.message}, {"at", to_json(problem.at)}});
+    problems.push_back({{"kind", problem.kind}, {"message", problem.message}, {"at", problem.at}});
   return {{"nodes", findings.nodes}, {"elements", elements},
-          {"groups", groups},        {"bbox", {to_json(findings.box.low), to_json(findings.box.high)}},
+          {"groups", groups},        {"bbox", {findings.box.low, findings.box.high}},
           {"area", findings.area},   {"volume", findings.volume},
           {"problems", problems}};
 }

@@ -4,14 +4,13 @@
 
 #include <cerrno>
 #include <cstdio>
-#include <nlohmann/json.hpp>
 
 #include "mesh/formats/read_mesh.hpp"
 #include "mesh/input_error.hpp"
 #include "src/case/mesh_scale.hpp"
+#include "src/cli/answer.hpp"
 #include "src/cli/findings.hpp"
 #include "src/cli/starter_case.hpp"
-#include "src/cli/user_text.hpp"
 
 namespace wetout {
 namespace {
@@ -62,20 +61,20 @@ void write_starter(const InitArguments& arguments) {
   const Findings findings = examine(mesh, seen_from_case(arguments.mesh_file, case_file).string(), unit);
   write_new_file(case_file, starter_case(mesh, findings, unit, !given));
 
-  fmt::print(
-      arguments.json ? stderr : stdout,
+  const std::string text = fmt::format(
       "Wrote {0}.\n{1}\n{2}Name the gate in it, put in your own resin and fabric, and then: wetout run {0}\n",
       case_file.string(), unit_notice(box, unit, !given),
       findings.problems.empty() ? "" : problems_text(findings));
-  if (!arguments.json) return;
   const Vec3 size = unit.in_si * (box.high - box.low);
-  const nlohmann::ordered_json found = findings_json(findings);
-  fmt::print("{}", json_text({{"case", case_file.string()},
-                              {"unit", unit.name},
-                              {"unit_is_guessed", !given},
-                              {"size", {size.x, size.y, size.z}},
-                              {"groups", found["groups"]},
-                              {"problems", found["problems"]}}));
+  const Json found = findings_json(findings);
+  print_answer(text,
+               {{"case", case_file.string()},
+                {"unit", unit.name},
+                {"unit_is_guessed", !given},
+                {"size", size},
+                {"groups", found["groups"]},
+                {"problems", found["problems"]}},
+               arguments.json);
 }
 
 }  // namespace

@@ -10,7 +10,7 @@
 #include "postprocess/spoken.hpp"
 #include "postprocess/status_name.hpp"
 #include "postprocess/study/gate_map.hpp"
-#include "src/cli/user_text.hpp"
+#include "src/cli/answer.hpp"
 #include "src/optimize/new_case.hpp"
 #include "src/optimize/optimum.hpp"
 
@@ -152,8 +152,6 @@ void publish(const Case& input, const Request& request, Optimum& optimum, const 
       optimum.map.size(), optimum.trials.size() == 1 ? "set" : fmt::format("{} sets", optimum.trials.size()),
       fills, fills == 1 ? "" : "s", (folder / result_name::gate_map).string(),
       (folder / result_name::optimized_case).string());
-  fmt::print(arguments.json ? stderr : stdout, "{}", text);
-  if (!arguments.json) return;
   Json json = as_json(best);
   json.update({{"objective", objective_names[static_cast<std::size_t>(request.objective)]},
                {"radius", request.radius},
@@ -161,7 +159,7 @@ void publish(const Case& input, const Request& request, Optimum& optimum, const 
                {"places", optimum.map.size()},
                {"fills", fills}});
   for (const Trial& trial : optimum.trials) json["confirmed"].push_back(as_json(trial));
-  fmt::print("{}", json_text(json));
+  print_answer(text, json, arguments.json);
 }
 
 /// @param mesh  which the root has read already

@@ -11,8 +11,8 @@
 #include "postprocess/result_name.hpp"
 #include "postprocess/study/pictures.hpp"
 #include "solver/flow/fields.hpp"
+#include "src/cli/answer.hpp"
 #include "src/cli/progress_bar.hpp"
-#include "src/cli/user_text.hpp"
 
 namespace wetout {
 namespace {
@@ -120,8 +120,7 @@ void partition_alone(const Communicator& alone, const PartitionArguments& argume
     text += fmt::format("Pictures: {} and {}\n", (folder / result_name::subdomains).string(),
                         (folder / result_name::wet_load).string());
   }
-  fmt::print(arguments.json ? stderr : stdout, "{}", text);
-  if (arguments.json) fmt::print("{}", json_text(as_json(study, partitioner)));
+  print_answer(text, as_json(study, partitioner), arguments.json);
 }
 
 }  // namespace

@@ -10,7 +10,6 @@
 #include "postprocess/sensors_csv.hpp"
 #include "postprocess/spoken.hpp"
 #include "solver/parallel/host_memory.hpp"
-#include "src/cli/user_text.hpp"
 
 namespace wetout {
 

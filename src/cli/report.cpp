@@ -3,14 +3,15 @@
 #include <fmt/format.h>
 #include <omp.h>
 
+#include "mesh/formats/text.hpp"
 #include "mesh/input_error.hpp"
 #include "postprocess/report/report.hpp"
 #include "postprocess/result_name.hpp"
 #include "postprocess/spoken.hpp"
 #include "postprocess/verdict.hpp"
 #include "solver/parallel/host_share.hpp"
+#include "src/cli/answer.hpp"
 #include "src/cli/measured_file.hpp"
-#include "src/cli/user_text.hpp"
 
 namespace wetout {
 namespace {
@@ -28,7 +29,7 @@ std::vector<StoredRun> read_runs(const std::vector<fs::path>& folders) {
     return std::ranges::count(runs, run.name, &StoredRun::name) > 1;
   };
   if (std::ranges::any_of(runs, is_repeated)) {
-    for (int k = 0; k < count(runs); ++k) runs[k].name = Json::parse(json_text(folders[k].string()));
+    for (int k = 0; k < count(runs); ++k) runs[k].name = valid_utf8(folders[k].string());
   }
   return runs;
 }
@@ -80,8 +81,8 @@ void report(const Communicator& comm, const ReportArguments& arguments) {
   }
   const std::string page = (output / result_name::report).string();
   const std::string picture = (output / result_name::arrival).string();
-  fmt::print(arguments.json ? stderr : stdout, "{}Report: {}, and {}.\n", lines, page, picture);
-  if (arguments.json) fmt::print("{}", json_text({{"report", page}, {"picture", picture}, {"runs", listed}}));
+  lines += fmt::format("Report: {}, and {}.\n", page, picture);
+  print_answer(lines, {{"report", page}, {"picture", picture}, {"runs", listed}}, arguments.json);
 }
 
 }  // namespace wetout

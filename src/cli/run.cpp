@@ -6,10 +6,10 @@
 #include "postprocess/spoken.hpp"
 #include "postprocess/status_name.hpp"
 #include "postprocess/verdict.hpp"
+#include "src/cli/answer.hpp"
 #include "src/cli/progress_bar.hpp"
 #include "src/cli/recorded_fill.hpp"
 #include "src/cli/stop_signal.hpp"
-#include "src/cli/user_text.hpp"
 
 namespace wetout {
 namespace {
@@ -46,8 +46,7 @@ void print_outcome(const Json& summary, bool has_report, const RunArguments& arg
     text += fmt::format("Results: {}, and {} for ParaView.\n", path(result_name::summary),
                         path(result_name::fields));
   }
-  fmt::print(arguments.json ? stderr : stdout, "{}", text);
-  if (arguments.json) fmt::print("{}", json_text(summary));
+  print_answer(text, summary, arguments.json);
 }
 
 void take_up_checkpoint(const Communicator& comm, RecordedFill& recorded, bool resumes) {

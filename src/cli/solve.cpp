@@ -12,7 +12,7 @@
 #include "postprocess/study/pictures.hpp"
 #include "solver/flow/cold_solve.hpp"
 #include "solver/linear/spectrum.hpp"
-#include "src/cli/user_text.hpp"
+#include "src/cli/answer.hpp"
 
 namespace wetout {
 namespace {
@@ -168,9 +168,7 @@ void study(const Communicator& comm, Job& job, const SolveArguments& arguments) 
     text += fmt::format("Pictures: {} and {}\n", (folder / result_name::residuals).string(),
                         (folder / result_name::errors).string());
   }
-  if (!comm.is_root()) return;
-  fmt::print(arguments.json ? stderr : stdout, "{}", text);
-  if (arguments.json) fmt::print("{}", json_text(as_json(found)));
+  if (comm.is_root()) print_answer(text, as_json(found), arguments.json);
 }
 
 }  // namespace

@@ -1,14 +1,9 @@
 #include "src/cli/user_text.hpp"
 
-#include <nlohmann/json.hpp>
+#include "mesh/formats/text.hpp"
+#include "postprocess/json.hpp"
 
 namespace wetout {
-
-using Json = nlohmann::ordered_json;
-
-std::string json_text(const Json& json) {
-  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
-}
 
 std::string in_quotes(const std::string& text) {
   // TOML has JSON's escapes, and needs one for DEL too.
@@ -19,6 +14,6 @@ std::string in_quotes(const std::string& text) {
   return quoted;
 }
 
-bool is_utf8(const std::string& text) { return Json::parse(json_text(text)) == text; }
+bool is_utf8(const std::string& text) { return valid_utf8(text) == text; }
 
 }  // namespace wetout

@@ -4,13 +4,13 @@
 #include <omp.h>
 #include <unistd.h>
 
+#include "mesh/formats/text.hpp"
 #include "postprocess/report/encoding.hpp"
 #include "postprocess/result_name.hpp"
 #include "postprocess/spoken.hpp"
-#include "postprocess/study/chart.hpp"
+#include "src/cli/answer.hpp"
 #include "src/cli/plan_request.hpp"
 #include "src/cli/stop_signal.hpp"
-#include "src/cli/user_text.hpp"
 #include "src/vary/dealing.hpp"
 #include "src/vary/documents.hpp"
 #include "src/vary/map_picture.hpp"
@@ -116,8 +116,7 @@ void publish(const Sampler& sampler, const Task& task, const Json& facts, const 
              SampleStore& store, ResultFolder& results, const Stopwatch& since_start) {
   const Case& input = sampler.nominal_case();
   const std::vector<StudySample> samples = first_samples(store, task.samples, arguments.case_file.string());
-  // A path need not be UTF-8.
-  const std::string name = Json::parse(json_text(arguments.case_file.stem().string()));
+  const std::string name = valid_utf8(arguments.case_file.stem().string());
   const Scene scene = collect_scene(Communicator(MPI_COMM_SELF), sampler.nominal_model(), name, {});
   const StudyFindings findings = find_in_samples(input.variation, samples, scene.mesh.points);
   const std::string map = encode_png(draw_dry_map(scene, findings, samples));
@@ -134,11 +133,11 @@ void publish(const Sampler& sampler, const Task& task, const Json& facts, const 
   store.finish(results);
 
   const auto path = [&](const char* file) { return (output_folder(arguments) / file).string(); };
-  fmt::print(arguments.json ? stderr : stdout,
-             "{}\nReport: {}\nResults: {}, and a row for each sample in {}.\n",
-             fmt::join(findings_in_words(findings), "\n  "), path(result_name::vary_page),
-             path(result_name::vary_summary), path(result_name::sample_table));
-  if (arguments.json) fmt::print("{}", json_text(summary));
+  const std::string text =
+      fmt::format("{}\nReport: {}\nResults: {}, and a row for each sample in {}.\n",
+                  fmt::join(findings_in_words(findings), "\n  "), path(result_name::vary_page),
+                  path(result_name::vary_summary), path(result_name::sample_table));
+  print_answer(text, summary, arguments.json);
 }
 
 }  // namespace

@@ -11,7 +11,6 @@
 #include "postprocess/verdict.hpp"
 #include "src/api/runtime.hpp"
 #include "src/cli/plan_request.hpp"
-#include "src/cli/user_text.hpp"
 #include "src/python/session.hpp"
 #include "src/python/stored_fields.hpp"
 

@@ -7,7 +7,6 @@
 #include "postprocess/report/encoding.hpp"
 #include "postprocess/report/html.hpp"
 #include "postprocess/spoken.hpp"
-#include "postprocess/study/chart.hpp"
 #include "src/vary/embedded.hpp"
 
 namespace wetout {
@@ -83,14 +82,6 @@ Json filling_curve(const StudyFindings& findings) {
 }
 
 }  // namespace
-
-std::string spoken_chance(double chance) {
-  const double percent = 100 * chance;
-  if (percent < 9.95) return fmt::format("{:.2g}%", percent);
-  // Nearly certain must not read as certain.
-  return percent > 99 && chance < 1 ? fmt::format("{:g}%", std::floor(10 * percent) / 10)
-                                    : fmt::format("{:.0f}%", percent);
-}
 
 std::vector<std::string> findings_in_words(const StudyFindings& findings) {
   std::vector<std::string> lines{verdict(findings)};

@@ -5,9 +5,6 @@
 // A study's findings in words, as JSON and as a page.
 namespace wetout {
 
-/// Such as "12%" or "0.35%".
-std::string spoken_chance(double chance);
-
 /// The first is the verdict.
 std::vector<std::string> findings_in_words(const StudyFindings& findings);
 

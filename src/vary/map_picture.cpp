@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include "mesh/nearest.hpp"
+#include "postprocess/spoken.hpp"
 #include "postprocess/study/chart.hpp"
 #include "postprocess/study/portrait.hpp"
-#include "src/vary/documents.hpp"
 
 namespace wetout {
 namespace {

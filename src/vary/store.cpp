@@ -24,9 +24,7 @@ constexpr double largest_file = 100e9;
 constexpr std::size_t longest_line = 64'000'000;
 constexpr const char* start_anew = "Name another folder with -o, or leave out --resume to start anew.";
 
-std::string line_of(const Json& json) {
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
-}
+std::string line_of(const Json& json) { return json_text(json, -1); }
 
 /// Calls `visit(name, member)` for all that is stored as it is.
 template <class AnySample, class Visit>

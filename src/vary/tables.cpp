@@ -4,14 +4,10 @@
 
 #include <cmath>
 
+#include "postprocess/csv_cell.hpp"
+
 namespace wetout {
 namespace {
-
-std::string text_cell(const std::string& text) {
-  std::string cell = "\"";
-  for (const char c : text) cell += c == '"' ? "\"\"" : std::string(1, c == '\n' || c == '\r' ? ' ' : c);
-  return cell + '"';
-}
 
 std::string cell(double value) { return std::isfinite(value) ? fmt::format("{:.9g}", value) : ""; }
 

@@ -123,7 +123,7 @@ std::string json_document(const Comparison& comparison, const std::string& page_
                   {"page", page_path},
                   {"differences", comparison.differences},
                   {"machines", machines_json(comparison)}};
-  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+  return json_text(json);
 }
 
 std::string page_text(const Comparison& comparison) {

@@ -7,6 +7,7 @@
 
 #include "mesh/input_error.hpp"
 #include "mesh/json_shape.hpp"
+#include "mesh/stored_format.hpp"
 #include "mesh/whole_file.hpp"
 #include "src/bench/model/wording.hpp"
 
@@ -162,11 +163,7 @@ BenchFile parse_bench(const Json& file, const std::string& place) {
   if (!file.contains("kind") || file.at("kind") != "wetout bench") throw foreign_file(place);
   try {
     const Entry entry(file, "");
-    if (const int format = entry["format"].whole(); format > newest_format) {
-      throw InputError(
-          place, fmt::format("this is format {}, and this wetout reads format {}. Use a newer one.", format,
-                             newest_format));
-    }
+    check_format(place, entry["format"].whole(), newest_format);
     return read_file(entry);
   } catch (const std::invalid_argument& fault) {
     throw InputError(place, fmt::format("this file is damaged: {}. Run wetout bench again.", fault.what()));
