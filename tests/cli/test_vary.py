@@ -180,6 +180,20 @@ def test_invalid_draws_are_counted_and_widen_the_intervals(wetout):
     assert "would drive no resin in" in done.stdout and "would drive no resin in" in invalid[0]["fault"]
 
 
+def test_a_sample_on_which_the_solver_gives_up_has_failed_and_is_tried_again(wetout):
+    # Beside the patch, the second value is a contrast of 1e17, which doubles cannot resolve.
+    write_case('key = "preform[0].permeability"\nvalues = ["2e-10 m2", "1e-20 m2"]', base="dry_spot.toml")
+    options = (*COARSE, "--set", "preform.patch.permeability=1e-3")
+    found = study(wetout, *options, "--samples", 8, ranks=2)
+    assert [row["status"] for row in rows()] == ["failed" if k < 1e-15 else "filled" for k in column("input")]
+    failed = [row for row in rows() if row["status"] == "failed"]
+    assert 0 < len(failed) == found["status"]["failed"] < 8
+    assert all("did not converge" in row["fault"] and row["fill time [s]"] == "" for row in failed)
+    assert found["chance"]["unfilled"]["value"] == 0
+    assert found["chance"]["unfilled"]["high"] > len(failed) / 8
+    assert study(wetout, *options, "--resume")["run"]["computed"] == len(failed)
+
+
 def test_a_study_that_fails_leaves_the_finished_one(wetout):
     write_case(VISCOSITY)
     study(wetout, "--samples", 4)
