@@ -6,6 +6,7 @@
 
 #include "mesh/derived_id.hpp"
 #include "mesh/input_error.hpp"
+#include "mesh/stored_format.hpp"
 #include "postprocess/case_difference.hpp"
 #include "postprocess/hdf5_file.hpp"
 #include "postprocess/hdf5_reader.hpp"
@@ -120,11 +121,7 @@ class Reader final : public Archive {
         first_(IndexMap(comm, count(ids_)).first()) {
     const std::int64_t mesh = fingerprint(comm, model);
     read([&] { format_ = file_.emplace(path).attribute(format_key); });
-    if (format_ > newest_format) {
-      throw InputError(
-          place_, fmt::format("this is format {}, and this wetout reads format {}. Use a newer one.", format_,
-                              newest_format));
-    }
+    check_format(place_, format_, newest_format);
     std::vector<std::uint8_t> text;
     bool is_same_mesh = false;
     read([&] {

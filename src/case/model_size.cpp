@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "mesh/limits.hpp"
+#include "solver/parallel/host_memory.hpp"
 #include "src/case/laying.hpp"
 
 namespace wetout {
@@ -31,27 +32,34 @@ void check_size(const Case& input, double elements, int ranks, std::string_view 
 
 }  // namespace
 
-double growth(const WholeMold& mold, int refinements, bool as_nodes) {
-  std::vector<std::array<double, 4>> elements(mold.sections.size());
-  for (Index e = 0; e < mold.mesh.mesh.elements.size(); ++e)
-    ++elements[mold.mesh.element_labels[e]][mold.mesh.mesh.elements.dimension(e)];
-  double sum = 0;
-  for (int s = 0; s < count(elements); ++s) {
-    const int layers = std::max(1, mold.sections[s].levels() - (as_nodes ? 0 : 1));
-    for (const int dimension : {1, 2, 3})
-      sum += elements[s][dimension] * layers * std::pow(2, dimension * refinements);
-  }
-  return sum / std::max(1, mold.mesh.mesh.elements.size());
-}
-
 void check_model_size(const Communicator& comm, const Case& input, const WholeMold& mold) {
-  check_size(input, comm.value_of(0, mold.mesh.mesh.elements.size() * growth(mold, input.mesh.refine, false)),
-             comm.size(), "");
+  check_size(input, comm.value_of(0, mold.elements_to_come), comm.size(), "");
 }
 
 void check_shape_size(const Case& input, int ranks) {
   if (input.preforms.empty()) return;  // of the shape, only the runners' edges are kept
   check_size(input, input.mesh.known_elements * fewest_layers(input), ranks, "at least ");
+}
+
+void check_memory(const Communicator& comm, const Case& input, const Plan& plan, GlobalIndex nodes) {
+  constexpr double least_bytes_on_cpu = 500, least_bytes_beside_gpu = 200;  // of the host's, for a node
+  double bytes = 0;
+  double shares = 0;
+  for (const Plan::Rank& rank : plan.ranks) {
+    shares += rank.share;
+    if (rank.host == plan.ranks[comm.rank()].host)
+      bytes += rank.share * (rank.has_gpu() ? least_bytes_beside_gpu : least_bytes_on_cpu);
+  }
+  bytes *= static_cast<double>(nodes) / shares;
+  comm.fail_together([&] {
+    if (bytes <= host_memory()) return;
+    throw InputError(
+        input.mesh.place,
+        fmt::format(
+            "there is not enough memory. About {:.1f} million nodes need over {:.3g} GB on a host that "
+            "allows {:.3g} GB. Use a coarser mesh, or ranks on more hosts.",
+            static_cast<double>(nodes) / 1e6, bytes / 1e9, host_memory() / 1e9));
+  });
 }
 
 }  // namespace wetout

@@ -11,8 +11,8 @@
 #include "solver/linear/speed_test.hpp"
 #include "solver/parallel/placement.hpp"
 #include "src/case/build_model.hpp"
+#include "src/case/model_size.hpp"
 #include "src/cli/findings.hpp"
-#include "src/cli/user_text.hpp"
 
 namespace wetout {
 namespace {
@@ -50,7 +50,7 @@ CaseFindings describe(const Communicator& comm, const Case& input, const Model& 
        {"model", {{"nodes", nodes}, {"elements", elements}}},
        {"resin_volume", estimate.extent.pores},
        {"estimated_fill_time", or_null(estimate.fill_time)},
-       {"last_filled", estimate.fill_time ? Json{last.x, last.y, last.z} : Json()}}};
+       {"last_filled", estimate.fill_time ? Json(last) : Json()}}};
 }
 
 /// Adds to the problems on the way, and throws InputError where a run would.
@@ -74,6 +74,8 @@ CaseFindings try_case(const Communicator& comm, const Case& input, Mesh mesh,
   Plan plan = choose_plan(comm, {}, nodes);
   if (count(plan.workers()) < comm.size())
     plan = choose_plan(comm, {Device::cpu}, nodes);  // all go on together
+  check_model_size(comm, input, mold);
+  check_memory(comm, input, plan, nodes);
   const Placement placement = place(comm, plan, nodes, measure_solver_speed);
   Model model = distribute_model(comm, input, std::move(mold), placement.shares());
   model.solver = {};
@@ -91,6 +93,7 @@ CaseFindings try_case(const Communicator& comm, const Case& input, Mesh mesh,
 
 void check_case(const Communicator& comm, const CheckArguments& arguments) {
   const Case input = load_case(comm, arguments.file, arguments.overrides);
+  check_shape_size(input, comm.size());
   Mesh mesh;
   Findings findings;
   comm.fail_together([&] {

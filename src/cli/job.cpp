@@ -6,14 +6,14 @@
 #include <cmath>
 
 #include "solver/linear/speed_test.hpp"
-#include "solver/parallel/host_memory.hpp"
 #include "src/case/model_size.hpp"
 #include "src/case/plan_for_case.hpp"
+#include "src/cli/plan_request.hpp"
 
 namespace wetout {
 namespace {
 
-WholeMold read_mold(const Communicator& comm, const Case& input) {
+WholeMold read_mold(const Communicator& comm, const Case& input, Mesh* as_read) {
   const auto load = [&] {
     std::error_code is_a_shape;
     const std::uintmax_t bytes = std::filesystem::file_size(input.mesh.name, is_a_shape);
@@ -23,32 +23,12 @@ WholeMold read_mold(const Communicator& comm, const Case& input) {
   };
   WholeMold mold;
   comm.fail_together([&] {
-    if (comm.is_root()) mold = lay_case_on_mesh(input, load());
+    if (!comm.is_root()) return;
+    Mesh mesh = load();
+    if (as_read != nullptr) *as_read = mesh;
+    mold = lay_case_on_mesh(input, std::move(mesh));
   });
   return mold;
-}
-
-/// Linux would grant the memory, and kill the job without a word once it is used.
-void refuse_what_cannot_fit(const Communicator& comm, const Plan& plan, GlobalIndex nodes,
-                            const Case& input) {
-  constexpr double least_bytes_on_cpu = 500, least_bytes_beside_gpu = 200;  // of the host's, for a node
-  double bytes = 0;
-  double shares = 0;
-  for (const Plan::Rank& rank : plan.ranks) {
-    shares += rank.share;
-    if (rank.host == plan.ranks[comm.rank()].host)
-      bytes += rank.share * (rank.has_gpu() ? least_bytes_beside_gpu : least_bytes_on_cpu);
-  }
-  bytes *= static_cast<double>(nodes) / shares;
-  comm.fail_together([&] {
-    if (bytes <= host_memory()) return;
-    throw InputError(
-        input.mesh.place,
-        fmt::format(
-            "there is not enough memory. About {:.1f} million nodes need over {:.3g} GB on a host that "
-            "allows {:.3g} GB. Use a coarser mesh, or ranks on more hosts.",
-            static_cast<double>(nodes) / 1e6, bytes / 1e9, host_memory() / 1e9));
-  });
 }
 
 }  // namespace
@@ -60,27 +40,26 @@ std::filesystem::path output_folder(const JobArguments& arguments) {
   return folder += ".out";
 }
 
-Job prepare_job(const Communicator& comm, const JobArguments& arguments, double& read_seconds) {
+Job prepare_job(const Communicator& comm, const JobArguments& arguments, double& read_seconds,
+                Mesh* as_read) {
   const auto read_case = [&] { return load_case(comm, arguments.case_file, arguments.overrides); };
-  return prepare_job(comm, read_case, arguments.plan, read_seconds);
+  return prepare_job(comm, read_case, arguments.plan, read_seconds, as_read);
 }
 
 Job prepare_job(const Communicator& comm, const std::function<Case()>& read_case, const PlanRequest& request,
-                double& read_seconds) {
+                double& read_seconds, Mesh* as_read) {
   check_request(comm, request);
   // While the root reads and partitions, the other ranks sleep.
   const HostShare share = share_host(comm);
-  omp_set_num_threads(request.threads > 0      ? request.threads
-                      : share.told_threads > 0 ? share.told_threads
-                                               : share.cores);
+  omp_set_num_threads(threads_asked_for(request, share, share.cores));
   Case input = stage(comm, "read", read_seconds, read_case);
   check_shape_size(input, comm.size());
-  WholeMold mold = stage(comm, "read", read_seconds, [&] { return read_mold(comm, input); });
+  WholeMold mold = stage(comm, "read", read_seconds, [&] { return read_mold(comm, input, as_read); });
 
   const GlobalIndex nodes = std::llround(comm.combine(mold.nodes_to_come));
   const Plan plan = plan_for_case(comm, request, input, nodes);
-  check_model_size(comm, input, mold);
-  refuse_what_cannot_fit(comm, plan, nodes, input);
+  check_model_size(comm, input, mold);  // first, since no memory would cure it
+  check_memory(comm, input, plan, nodes);
   const Unused unused = mold.unused;
   return {std::move(input), std::move(mold), unused, place(comm, plan, nodes, measure_solver_speed)};
 }

@@ -3,66 +3,20 @@
 #include <fmt/format.h>
 #include <omp.h>
 
-#include <fstream>
-
+#include "mesh/formats/text.hpp"
 #include "mesh/input_error.hpp"
 #include "postprocess/report/report.hpp"
+#include "postprocess/result_name.hpp"
 #include "postprocess/spoken.hpp"
-#include "postprocess/summary.hpp"
 #include "postprocess/verdict.hpp"
 #include "solver/parallel/host_share.hpp"
+#include "src/cli/answer.hpp"
 #include "src/cli/measured_file.hpp"
-#include "src/cli/user_text.hpp"
 
 namespace wetout {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::ifstream open_result(const fs::path& folder, const char* name) {
-  std::ifstream file(folder / name, std::ios::binary);
-  if (!file) {
-    throw InputError(
-        folder.string(),
-        fs::is_directory(folder)
-            ? fmt::format("there is no {} to read here. Name the folder that wetout run wrote.", name)
-            : "this is not a folder of results. Name the one that wetout run wrote, such as plate.out.");
-  }
-  return file;
-}
-
-std::string read_result(const fs::path& folder, const char* name) {
-  return (std::ostringstream() << open_result(folder, name).rdbuf()).str();
-}
-
-}  // namespace
-
-StoredRun read_run(const fs::path& folder) {
-  StoredRun run{run_name(folder), folder / "fill.vtkhdf",
-                Json::parse(read_result(folder, "summary.json"), nullptr, false),
-                read_result(folder, "sensors.csv"), read_result(folder, "case.resolved.toml")};
-  const std::string place = (folder / "summary.json").string();
-  try {
-    if (const int format = run.summary.at("format"); format > summary_format)
-      throw InputError(
-          place, fmt::format("this is format {}, and this wetout reads format {}. Use a newer one.", format,
-                             summary_format));
-    std::ignore = verdict(run.summary);
-    for (const char* key :
-         {"/seconds/total", "/run/ranks", "/mesh/nodes", "/vents", "/resin/injected", "/time_to_99"})
-      std::ignore = run.summary.at(Json::json_pointer(key));
-  } catch (const Json::exception&) {
-    throw InputError(
-        place, "this file is damaged, or was not written by wetout. Remove it, and run the case again.");
-  }
-  if (!run.history.starts_with("time [s],filled fraction,") || run.history.find("\n0,") == std::string::npos)
-    throw InputError((folder / "sensors.csv").string(),
-                     "this is not as wetout wrote it. Restore it, or move it and run the case again.");
-  open_result(folder, "fill.vtkhdf");
-  return run;
-}
-
-namespace {
 
 /// Folders of one name in different places are called by their paths.
 std::vector<StoredRun> read_runs(const std::vector<fs::path>& folders) {
@@ -75,7 +29,7 @@ std::vector<StoredRun> read_runs(const std::vector<fs::path>& folders) {
     return std::ranges::count(runs, run.name, &StoredRun::name) > 1;
   };
   if (std::ranges::any_of(runs, is_repeated)) {
-    for (int k = 0; k < count(runs); ++k) runs[k].name = Json::parse(json_text(folders[k].string()));
+    for (int k = 0; k < count(runs); ++k) runs[k].name = valid_utf8(folders[k].string());
   }
   return runs;
 }
@@ -97,7 +51,7 @@ void report(const Communicator& comm, const ReportArguments& arguments) {
   const fs::path output = !arguments.output.empty() ? arguments.output
                           : runs.size() == 1        ? arguments.folders.front()
                                                     : "comparison.out";
-  ResultFolder folder(comm, output, {page_name, picture_name});
+  ResultFolder folder(comm, output, {result_name::report, result_name::arrival});
   const Report made = [&] {
     try {
       return Report(comm, runs, measurements);
@@ -125,10 +79,10 @@ void report(const Communicator& comm, const ReportArguments& arguments) {
       lines += fmt::format("  At {} of {} places, only one of the trial and the run is wet.\n", odd,
                            made.measured(k).size());
   }
-  const std::string page = (output / page_name).string();
-  const std::string picture = (output / picture_name).string();
-  fmt::print(arguments.json ? stderr : stdout, "{}Report: {}, and {}.\n", lines, page, picture);
-  if (arguments.json) fmt::print("{}", json_text({{"report", page}, {"picture", picture}, {"runs", listed}}));
+  const std::string page = (output / result_name::report).string();
+  const std::string picture = (output / result_name::arrival).string();
+  lines += fmt::format("Report: {}, and {}.\n", page, picture);
+  print_answer(lines, {{"report", page}, {"picture", picture}, {"runs", listed}}, arguments.json);
 }
 
 }  // namespace wetout

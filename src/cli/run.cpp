@@ -2,14 +2,14 @@
 
 #include <fmt/format.h>
 
-#include "postprocess/checkpoint.hpp"
-#include "postprocess/report/report.hpp"
+#include "postprocess/result_name.hpp"
 #include "postprocess/spoken.hpp"
+#include "postprocess/status_name.hpp"
 #include "postprocess/verdict.hpp"
+#include "src/cli/answer.hpp"
 #include "src/cli/progress_bar.hpp"
 #include "src/cli/recorded_fill.hpp"
 #include "src/cli/stop_signal.hpp"
-#include "src/cli/user_text.hpp"
 
 namespace wetout {
 namespace {
@@ -39,13 +39,14 @@ void print_outcome(const Json& summary, bool has_report, const RunArguments& arg
   const auto path = [&](const char* name) { return (output_folder(arguments) / name).string(); };
   std::string text = verdict(summary);
   if (summary.at("status") == status_name(Status::interrupted)) {
-    text += fmt::format("Checkpoint: {}. Run it again with --resume to go on.\n", path(checkpoint_name));
+    text +=
+        fmt::format("Checkpoint: {}. Run it again with --resume to go on.\n", path(result_name::checkpoint));
   } else {
-    if (has_report) text += fmt::format("Report: {}\n", path(page_name));
-    text += fmt::format("Results: {}, and {} for ParaView.\n", path("summary.json"), path("fill.vtkhdf"));
+    if (has_report) text += fmt::format("Report: {}\n", path(result_name::report));
+    text += fmt::format("Results: {}, and {} for ParaView.\n", path(result_name::summary),
+                        path(result_name::fields));
   }
-  fmt::print(arguments.json ? stderr : stdout, "{}", text);
-  if (arguments.json) fmt::print("{}", json_text(summary));
+  print_answer(text, summary, arguments.json);
 }
 
 void take_up_checkpoint(const Communicator& comm, RecordedFill& recorded, bool resumes) {

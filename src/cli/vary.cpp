@@ -4,11 +4,13 @@
 #include <omp.h>
 #include <unistd.h>
 
+#include "mesh/formats/text.hpp"
 #include "postprocess/report/encoding.hpp"
+#include "postprocess/result_name.hpp"
 #include "postprocess/spoken.hpp"
-#include "postprocess/study/chart.hpp"
+#include "src/cli/answer.hpp"
+#include "src/cli/plan_request.hpp"
 #include "src/cli/stop_signal.hpp"
-#include "src/cli/user_text.hpp"
 #include "src/vary/dealing.hpp"
 #include "src/vary/documents.hpp"
 #include "src/vary/map_picture.hpp"
@@ -114,29 +116,28 @@ void publish(const Sampler& sampler, const Task& task, const Json& facts, const 
              SampleStore& store, ResultFolder& results, const Stopwatch& since_start) {
   const Case& input = sampler.nominal_case();
   const std::vector<StudySample> samples = first_samples(store, task.samples, arguments.case_file.string());
-  // A path need not be UTF-8.
-  const std::string name = Json::parse(json_text(arguments.case_file.stem().string()));
+  const std::string name = valid_utf8(arguments.case_file.stem().string());
   const Scene scene = collect_scene(Communicator(MPI_COMM_SELF), sampler.nominal_model(), name, {});
   const StudyFindings findings = find_in_samples(input.variation, samples, scene.mesh.points);
   const std::string map = encode_png(draw_dry_map(scene, findings, samples));
   Json summary = findings_as_json(findings, task.seed);
   summary["mesh"] = {{"nodes", scene.mesh.points.size()}, {"elements", scene.mesh.elements.size()}};
-  results.write_text("samples.csv", samples_csv(findings, samples));
-  results.write_text("statistics.csv", statistics_csv(findings));
-  results.write_text("dry_spots.csv", dry_nodes_csv(findings, scene.mesh.points));
-  results.write_text("dry_spots.png", map);
-  results.write_text("vary.html", study_page(name, findings, summary, input.understood, map));
+  results.write_text(result_name::sample_table, samples_csv(findings, samples));
+  results.write_text(result_name::statistics, statistics_csv(findings));
+  results.write_text(result_name::dry_table, dry_nodes_csv(findings, scene.mesh.points));
+  results.write_text(result_name::dry_map, map);
+  results.write_text(result_name::vary_page, study_page(name, findings, summary, input.understood, map));
   summary.update(facts);
   summary["seconds"]["total"] = since_start.seconds();
-  results.write_text("vary.json", json_text(summary));
+  results.write_text(result_name::vary_summary, json_text(summary));
   store.finish(results);
 
   const auto path = [&](const char* file) { return (output_folder(arguments) / file).string(); };
-  fmt::print(arguments.json ? stderr : stdout,
-             "{}\nReport: {}\nResults: {}, and a row for each sample in {}.\n",
-             fmt::join(findings_in_words(findings), "\n  "), path("vary.html"), path("vary.json"),
-             path("samples.csv"));
-  if (arguments.json) fmt::print("{}", json_text(summary));
+  const std::string text =
+      fmt::format("{}\nReport: {}\nResults: {}, and a row for each sample in {}.\n",
+                  fmt::join(findings_in_words(findings), "\n  "), path(result_name::vary_page),
+                  path(result_name::vary_summary), path(result_name::sample_table));
+  print_answer(text, summary, arguments.json);
 }
 
 }  // namespace
@@ -144,9 +145,7 @@ void publish(const Sampler& sampler, const Task& task, const Json& facts, const 
 void vary(const Communicator& comm, const VaryArguments& arguments, const Stopwatch& since_start) {
   check_request(comm, arguments.plan);
   const HostShare share = share_host(comm);
-  omp_set_num_threads(arguments.plan.threads > 0 ? arguments.plan.threads
-                      : share.told_threads > 0   ? share.told_threads
-                                                 : share.threads);
+  omp_set_num_threads(threads_asked_for(arguments.plan, share, share.threads));
   const Sampler sampler(comm, arguments.case_file, arguments.overrides);
   if (comm.size() > 1) {
     const std::uint64_t hash = sampler.mesh_hash();
@@ -156,9 +155,11 @@ void vary(const Communicator& comm, const VaryArguments& arguments, const Stopwa
   }
   // A plan that is refused must not cost an unfinished study its file.
   std::ignore = plan_crew(comm, arguments.plan, sampler, Variation::most_samples);
-  std::vector<std::string> names{"samples.csv",   "statistics.csv", "dry_spots.csv",
-                                 "dry_spots.png", "vary.html",      "vary.json"};
-  if (!arguments.resume) names.emplace_back("samples.jsonl");  // or else the store says what is wrong with it
+  std::vector<std::string> names{result_name::sample_table, result_name::statistics,
+                                 result_name::dry_table,    result_name::dry_map,
+                                 result_name::vary_page,    result_name::vary_summary};
+  if (!arguments.resume)
+    names.emplace_back(result_name::samples);  // or else the store says what is wrong with it
   ResultFolder results(comm, output_folder(arguments), names);
   SampleStore store(output_folder(arguments));
   Task task;
