@@ -1,10 +1,14 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(wetout VERSION 0.1.0 DESCRIPTION "Predicts how resin fills a composite mold"
   LANGUAGES C CXX) # FindHDF5 and FindMPI need C
 
-include(CheckLanguage)
-check_language(CUDA)
-if(CMAKE_CUDA_COMPILER)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "wetout needs GCC 16 or newer, and ${CMAKE_CXX_COMPILER} is ${CMAKE_CXX_COMPILER_VERSION}. "
+                      "Name a newer one in CXX, and start a new build folder.")
+endif()
+
+find_program(WETOUT_NVCC nvcc)
+if(WETOUT_NVCC OR CMAKE_CUDA_COMPILER OR DEFINED ENV{CUDACXX})
   set(have_nvcc ON)
 else()
   set(have_nvcc OFF)
@@ -17,9 +21,10 @@ option(WETOUT_PYTHON "Build the Python package, into python/ in the build folder
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
-set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF) # there are none, and a scan would keep ccache from its work
 # The libraries also go into Python's extension. With hidden symbols that costs the programs nothing.
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
@@ -31,6 +36,9 @@ set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON) # CUDA's libraries, and a cluster's, l
 include(GNUInstallDirs)
 include(cmake/Mpi.cmake)
 include(cmake/Dependencies.cmake)
+if(WETOUT_CUDA)
+  include(cmake/Cuda.cmake)
+endif()
 include(cmake/Targets.cmake)
 
 add_subdirectory(mesh)

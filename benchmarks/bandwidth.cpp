@@ -54,15 +54,12 @@ Figures kernel_bandwidths(const Communicator& comm, Executor& exec, Index side) 
     for_each_in_lanes(exec, coarse.matrix.unknowns(), fine.restrictor.lanes(),
                       cycle::Restrict{fine.restrictor, fine.y, {coarse.scale, coarse.b, coarse.x}});
   });
-  time("prolong and smooth", bytes_of(fine.matrix_times_prolongator) + 20.0 * size + 4 * coarse_size, [&] {
-    reduce_into(exec, rows, InOneLane<cycle::ProlongAndSmooth>{{fine, coarse}}, &results->rz);
-  });
-  time("direction", 12.0 * size, [&] {
-    for_each(exec, rows, cg::TurnDirection{scalars.data(), fine.y, direction});
-  });
-  time("product", operator_bytes + 12.0 * size, [&] {
-    reduce_into(exec, rows, cg::MultiplyDirection{matrix, direction, product}, &results->pq);
-  });
+  time("prolong and smooth", bytes_of(fine.matrix_times_prolongator) + 20.0 * size + 4 * coarse_size,
+       [&] { reduce_into(exec, rows, InOneLane<cycle::ProlongAndSmooth>{{fine, coarse}}, &results->rz); });
+  time("direction", 12.0 * size,
+       [&] { for_each(exec, rows, cg::TurnDirection{scalars.data(), fine.y, direction}); });
+  time("product", operator_bytes + 12.0 * size,
+       [&] { reduce_into(exec, rows, cg::MultiplyDirection{matrix, direction, product}, &results->pq); });
   time("update", 60.0 * size, [&] {
     reduce_into(exec, rows,
                 cg::Descend{scalars.data(),

@@ -6,14 +6,16 @@ and the trapped air. It comes with examples, the manual and a C++ library.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 
-# The libraries are read off the programs. That misses mpiexec, and the BLAS that makes wetout bench fast.
+# The libraries are read off the programs. That misses mpiexec, the BLAS that makes wetout bench fast,
+# and OpenMP where the compiler is not Debian's.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS libopenblas0)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS libgomp1)
 if(WETOUT_MPI STREQUAL mpich)
-  set(CPACK_DEBIAN_PACKAGE_DEPENDS mpich)
+  string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", mpich")
   set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, libmpich-dev")
 elseif(WETOUT_MPI STREQUAL openmpi)
-  set(CPACK_DEBIAN_PACKAGE_DEPENDS openmpi-bin)
+  string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", openmpi-bin")
   set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, libopenmpi-dev")
 endif()
 

@@ -29,14 +29,3 @@ find_file(PICTURE_FONT DejaVuSans.ttf PATH_SUFFIXES share/fonts/truetype/dejavu 
 find_library(BLAS_LIBRARY NAMES blas openblas REQUIRED)
 find_library(LAPACK_LIBRARY NAMES lapack openblas REQUIRED)
 pkg_check_modules(HWLOC REQUIRED IMPORTED_TARGET hwloc)
-
-if(WETOUT_CUDA)
-  # Machine code for the H100, and portable code that the driver compiles for any other card.
-  set(CMAKE_CUDA_ARCHITECTURES 75-virtual 90-real CACHE STRING "GPU architectures")
-  set(CMAKE_CUDA_STANDARD 20)
-  enable_language(CUDA)
-  # CMake learnt this flag only in 3.25.2.
-  set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
-  set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
-  find_package(CUDAToolkit 12 REQUIRED)
-endif()

@@ -1,7 +1,6 @@
 function(wetout_warnings target)
   target_compile_options(${target} PRIVATE
     $<$<COMPILE_LANGUAGE:CXX>:-Wall -Wextra>
-    $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict> # g++ 12 raises it falsely inside std::string
     $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra --Werror=cross-execution-space-call>)
   set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${WETOUT_WERROR})
 endfunction()

@@ -58,7 +58,7 @@ struct Bisector {
 std::vector<int> bisect(std::span<const Vec3> points, std::span<const Index> weights,
                         std::span<const double> shares, bool in_strips) {
   std::vector<Index> members(points.size());
-  std::iota(members.begin(), members.end(), 0);
+  std::ranges::iota(members, 0);
   Bisector bisector{points, weights, shares, std::vector<int>(points.size())};
   if (in_strips) bisector.fixed_axis = bisector.longest_axis(members);
   bisector.cut(members, 0, count(shares));

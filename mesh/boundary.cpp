@@ -21,7 +21,7 @@ const SideList& sides_of(Kind kind) {
       SideList{{0, 1, 2, 3}, {0, 1, 4}, {1, 2, 4}, {2, 3, 4}, {3, 0, 4}},
       SideList{{0, 1, 2}, {3, 4, 5}, {0, 1, 4, 3}, {1, 2, 5, 4}, {2, 0, 3, 5}},
       SideList{{0, 1, 2, 3}, {4, 5, 6, 7}, {0, 1, 5, 4}, {1, 2, 6, 5}, {2, 3, 7, 6}, {3, 0, 4, 7}}};
-  return sides[static_cast<std::size_t>(kind)];
+  return sides[std::to_underlying(kind)];
 }
 
 const std::vector<std::array<int, 2>>& edges_of(Kind kind) {
@@ -31,13 +31,13 @@ const std::vector<std::array<int, 2>>& edges_of(Kind kind) {
       for (const std::vector<int>& side : sides_of(static_cast<Kind>(k))) {
         for (std::size_t i = 0; i < side.size(); ++i) {
           const auto [low, high] = std::minmax(side[i], side[(i + 1) % side.size()]);
-          if (std::ranges::count(all[k], std::array{low, high}) == 0) all[k].push_back({low, high});
+          if (!std::ranges::contains(all[k], std::array{low, high})) all[k].push_back({low, high});
         }
       }
     }
     return all;
   }();
-  return edges[static_cast<std::size_t>(kind)];
+  return edges[std::to_underlying(kind)];
 }
 
 namespace {

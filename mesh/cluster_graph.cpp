@@ -28,7 +28,7 @@ ClusterGraph make_cluster_graph(const Mesh& mesh, Index most_clusters) {
       }
     }
 #pragma omp critical
-    pairs.insert(pairs.end(), mine.begin(), mine.end());
+    pairs.append_range(mine);
   }
   __gnu_parallel::sort(pairs.begin(), pairs.end());
 

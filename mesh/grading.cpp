@@ -70,7 +70,7 @@ class Grader {
       for_each_node(mesh_.elements, mark, [&](Index node) { marked.push_back(node); });
       for (int p = first->second; p < count(pieces_) && pieces_[p].parent == mark.element; ++p) {
         pieces_[p].marks.emplace_back(mark.label, corners_where(pieces_[p].nodes, [&](Index node) {
-                                        return std::ranges::count(marked, node) > 0;
+                                        return std::ranges::contains(marked, node);
                                       }));
       }
     }
@@ -86,7 +86,7 @@ class Grader {
       if (norm(a - b) <= std::max(1.5 * size_, taper * norm((a + b) / 2 - point_))) continue;
       const auto [entry, is_new] = pieces_on_.try_emplace(edge);
       if (is_new) queue_.emplace(norm(a - b), edge);
-      if (std::ranges::count(entry->second, p) == 0) entry->second.push_back(p);
+      if (!std::ranges::contains(entry->second, p)) entry->second.push_back(p);
     }
   }
 

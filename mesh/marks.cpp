@@ -44,7 +44,7 @@ std::vector<Mark> marks_under(const Mesh& mesh, std::span<const Index> hosts, st
                                 std::ranges::upper_bound(touches, nodes[corner], {}, &Touch::first));
       for (const Touch& touch : at_corner) {
         const CornerSet shared = corners_where(mesh.elements.nodes(touch.second), [&](Index node) {
-          return std::ranges::count(nodes, node) > 0;
+          return std::ranges::contains(nodes, node);
         });
         if (std::popcount(shared) > std::popcount(best.corners)) best = {touch.second, shared};
       }

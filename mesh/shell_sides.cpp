@@ -134,14 +134,14 @@ std::vector<Clash> find_clashes(const Mesh& mesh, std::span<const Index> shells,
   const auto fan = [&](Index start, Index other) {
     const auto touches = [&](Index s) {
       return std::ranges::any_of(mesh.elements.nodes(shells[s]), [&](Index node) {
-        return std::ranges::count(mesh.elements.nodes(shells[start]), node) > 0 &&
-               std::ranges::count(mesh.elements.nodes(shells[other]), node) > 0;
+        return std::ranges::contains(mesh.elements.nodes(shells[start]), node) &&
+               std::ranges::contains(mesh.elements.nodes(shells[other]), node);
       });
     };
     std::vector<Index> found{start};
     for (std::size_t k = 0; k < found.size(); ++k) {
       for (const auto& [next, wound_alike] : neighbours[found[k]]) {
-        if (next >= 0 && wound_alike && touches(next) && std::ranges::count(found, next) == 0)
+        if (next >= 0 && wound_alike && touches(next) && !std::ranges::contains(found, next))
           found.push_back(next);
       }
     }

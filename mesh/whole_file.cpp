@@ -44,7 +44,7 @@ std::string read_whole_file(const std::filesystem::path& path, double largest, s
                             const std::function<void(std::string_view)>& inspect) {
   // Opened in the usual way, a pipe that has no writer would block for ever.
   const Descriptor file{open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)};
-  struct stat status {};
+  struct stat status{};
   if (file.number < 0 || fstat(file.number, &status) != 0) fail_with_errno(path);
   check_file_size(path, static_cast<double>(status.st_size), largest, kind);
   pollfd input{file.number, POLLIN, 0};

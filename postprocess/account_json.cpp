@@ -1,5 +1,7 @@
 #include "postprocess/account_json.hpp"
 
+#include <utility>
+
 #include <fmt/format.h>
 
 #include "mesh/index.hpp"
@@ -12,17 +14,16 @@ void to_json(Json& json, const Spending& spent) {
     json["seconds"][activity_names[k]] = spent.items[k].seconds;
   for (const Activity activity :
        {Activity::kernels, Activity::copies, Activity::halo, Activity::reductions, Activity::io})
-    json["bytes"][activity_names[static_cast<std::size_t>(activity)]] = std::round(spent[activity].bytes);
+    json["bytes"][activity_names[std::to_underlying(activity)]] = std::round(spent[activity].bytes);
   for (const Activity activity : {Activity::copies, Activity::halo, Activity::reductions})
-    json["calls"][activity_names[static_cast<std::size_t>(activity)]] = spent[activity].calls;
+    json["calls"][activity_names[std::to_underlying(activity)]] = spent[activity].calls;
   json["calls"]["syncs"] = spent.syncs;
   const auto rate = [&](Activity activity, double seconds) {
     return seconds > 0 ? Json(std::round(spent[activity].bytes / seconds)) : Json();
   };
   json["bandwidth"]["kernels"] = rate(Activity::kernels, spent.solver_seconds);
   for (const Activity activity : {Activity::copies, Activity::halo, Activity::io})
-    json["bandwidth"][activity_names[static_cast<std::size_t>(activity)]] =
-        rate(activity, spent[activity].seconds);
+    json["bandwidth"][activity_names[std::to_underlying(activity)]] = rate(activity, spent[activity].seconds);
   json["solver"] = {{"seconds", spent.solver_seconds},
                     {"bytes", std::round(spent[Activity::kernels].bytes)},
                     {"flops", std::round(spent.solver_flops)}};

@@ -21,7 +21,7 @@ std::vector<std::string> lines_that_matter(const std::string& case_text,
       const std::size_t begin = line.find_first_not_of('[');
       section = line.substr(std::min(begin, line.size()), line.find_first_of(".]") - begin);
       heading = line + ' ';
-    } else if (!line.empty() && !line.starts_with('#') && std::ranges::count(passed_over, section) == 0) {
+    } else if (!line.empty() && !line.starts_with('#') && !std::ranges::contains(passed_over, section)) {
       kept.push_back(std::exchange(heading, "") + line.substr(0, line.find("file = \"")));
     }
   }

@@ -39,7 +39,7 @@ Hdf5File::Hdf5File(const Communicator& comm, const std::filesystem::path& path)
   const Hdf5Handle access(check(H5Pcreate(H5P_FILE_ACCESS)));
   check(H5Pset_fapl_mpio(access, comm.handle(), MPI_INFO_NULL));
   // MPI-IO takes what comes before a colon for the kind of file system.
-  const std::string prefix = name_.find(':') == std::string::npos ? "" : "ufs:";
+  const std::string prefix = name_.contains(':') ? "ufs:" : "";
   file_ = H5Fcreate((prefix + name_).c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access);
   check(file_);
 }

@@ -54,9 +54,7 @@ bool is_own_picture(const fs::path& path) {
 
 }  // namespace
 
-bool file_says(const fs::path& path, std::string_view text) {
-  return start_of(path).find(text) != std::string::npos;
-}
+bool file_says(const fs::path& path, std::string_view text) { return start_of(path).contains(text); }
 
 bool is_own_file(const fs::path& folder, std::string_view name) {
   if (name.ends_with(".png")) return is_own_picture(folder / name);

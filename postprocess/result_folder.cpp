@@ -40,8 +40,7 @@ int take_lock(const fs::path& folder) {
     if (lock < 0) continue;
     const bool is_taken = flock(lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
     // The last holder may have removed it meanwhile.
-    struct stat held {
-    }, named{};
+    struct stat held{}, named{};
     if (!is_taken && fstat(lock, &held) == 0 && stat(path.c_str(), &named) == 0 &&
         held.st_ino == named.st_ino)
       return lock;

@@ -1,5 +1,6 @@
 #pragma once
 #include <array>
+#include <utility>
 
 #include "solver/flow/state.hpp"
 
@@ -9,7 +10,7 @@ namespace wetout {
 constexpr const char* status_name(Status status) {
   constexpr std::array names{"running", "filled",     "dry-spots",  "stalled",
                              "gelled",  "time-limit", "interrupted"};
-  return names[static_cast<std::size_t>(status)];
+  return names[std::to_underlying(status)];
 }
 
 }  // namespace wetout

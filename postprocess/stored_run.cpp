@@ -56,7 +56,7 @@ StoredRun read_run(const fs::path& folder) {
     throw InputError(
         place, "this file is damaged, or was not written by wetout. Remove it, and run the case again.");
   }
-  if (!run.history.starts_with("time [s],filled fraction,") || run.history.find("\n0,") == std::string::npos)
+  if (!run.history.starts_with("time [s],filled fraction,") || !run.history.contains("\n0,"))
     throw InputError((folder / result_name::sensors).string(),
                      "this is not as wetout wrote it. Restore it, or move it and run the case again.");
   open_result(folder, result_name::fields);

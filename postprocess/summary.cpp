@@ -1,5 +1,7 @@
 #include "postprocess/summary.hpp"
 
+#include <utility>
+
 #include "postprocess/account_json.hpp"
 #include "postprocess/status_name.hpp"
 
@@ -78,7 +80,7 @@ Json summarize(const Model& model, const Outcome& outcome, const RunFacts& facts
         {"threads", facts.plan.ranks.front().threads},
         {"device", facts.plan.kind()},
         {"plan", facts.plan.text()},
-        {"halo", halo_route_names[static_cast<std::size_t>(facts.plan.halo)]},
+        {"halo", halo_route_names[std::to_underlying(facts.plan.halo)]},
         {"resumed_at", or_null(facts.resumed_at)},
         {"steps", outcome.steps},
         {"solves", outcome.solves},

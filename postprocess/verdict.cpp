@@ -22,8 +22,7 @@ std::string lines_for(const Json& items, std::string_view rest, Describe describ
 }
 
 std::string on_one_line(std::string name) {
-  std::ranges::replace_if(
-      name, [](unsigned char c) { return c < ' '; }, ' ');
+  std::ranges::replace_if(name, [](unsigned char c) { return c < ' '; }, ' ');
   return fmt::format("\"{}\"", name);
 }
 

@@ -1,5 +1,7 @@
 #include "mesh/formats/group_maker.hpp"
 
+#include <algorithm>
+
 #include "mesh/boundary.hpp"
 #include "mesh/formats/id_list.hpp"
 
@@ -12,7 +14,7 @@ std::array<Index, 4> nodes_round(const Elements& elements, Index element, int si
   int distinct = 0;
   for (const int corner : sides_of(elements.kinds[element])[side]) {
     const Index node = elements.nodes(element)[corner];
-    if (std::ranges::count(nodes, node) == 0) nodes[distinct++] = node;
+    if (!std::ranges::contains(nodes, node)) nodes[distinct++] = node;
   }
   return nodes;
 }

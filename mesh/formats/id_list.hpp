@@ -22,7 +22,7 @@ class IdList {
     ranges_.back().last = id;
   }
   void add_range(Id first, Id last, Id step = 1) { ranges_.push_back({first, last, step, false}); }
-  void add(const IdList& more) { ranges_.insert(ranges_.end(), more.ranges_.begin(), more.ranges_.end()); }
+  void add(const IdList& more) { ranges_.append_range(more.ranges_); }
 
   /// The positions of those numbers that are present, ascending.
   [[nodiscard]] std::vector<Index> positions_in(const IdIndex& index) const;

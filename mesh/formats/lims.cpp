@@ -13,7 +13,7 @@ namespace {
 constexpr std::size_t most_materials = 50;
 
 std::string_view hint_for(std::string_view field) {
-  return field.find(',') == std::string_view::npos ? "" : "Write decimal points, and blanks between values.";
+  return field.contains(',') ? "Write decimal points, and blanks between values." : "";
 }
 
 bool lies_in_xy_plane(const Mesh& mesh) {

@@ -20,7 +20,7 @@ std::string_view LineReader::take_line(std::string_view& rest) const {
 
 void LineReader::enter(std::string_view text) {
   const std::string_view start = text.substr(0, limits::line_bytes);
-  if (start.find('\n') == std::string_view::npos && trimmed(start).find('\r') != std::string_view::npos) {
+  if (!start.contains('\n') && trimmed(start).contains('\r')) {
     fail(text.data(),
          "the lines end in a bare carriage return. Save the file with Unix or Windows line ends.");
   }

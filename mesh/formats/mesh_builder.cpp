@@ -12,14 +12,6 @@
 #include "mesh/formats/id_list.hpp"
 
 namespace wetout {
-namespace {
-
-template <class T>
-void extend(std::vector<T>& values, const std::vector<T>& more) {
-  values.insert(values.end(), more.begin(), more.end());
-}
-
-}  // namespace
 
 void MeshBuilder::fail_on_size(std::int64_t size, std::int64_t limit, std::string_view items,
                                Place place) const {
@@ -46,7 +38,7 @@ void MeshBuilder::add_node(Id id, Vec3 point, Place place) {
 
 void MeshBuilder::expect_elements(Index more) {
   Elements& elements = mesh_.elements;
-  if (elements.size() > 0) return;
+  if (!elements.kinds.empty()) return;
   const std::size_t total = more;
   elements.kinds.reserve(total);
   elements.ids.reserve(total);
@@ -150,10 +142,10 @@ void MeshBuilder::append(MeshBuilder other) {
   Elements& added = other.mesh_.elements;
   for (Index& corner : added.corners) corner += count(mesh_.points);
   for (Index e = 0; e < added.size(); ++e) mesh_.elements.add(added.kinds[e], added.ids[e], added.nodes(e));
-  extend(mesh_.points, other.mesh_.points);
-  extend(mesh_.node_ids, other.mesh_.node_ids);
-  extend(node_places_, other.node_places_);
-  extend(element_places_, other.element_places_);
+  mesh_.points.append_range(other.mesh_.points);
+  mesh_.node_ids.append_range(other.mesh_.node_ids);
+  node_places_.append_range(other.node_places_);
+  element_places_.append_range(other.element_places_);
 }
 
 Group& MeshBuilder::group(int dimension, int number) {
@@ -173,7 +165,7 @@ void MeshBuilder::merge_repeated_elements() {
     return std::ranges::lexicographical_compare(sorted.nodes(a), sorted.nodes(b));
   };
   std::vector<Index> order(sorted.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   __gnu_parallel::stable_sort(order.begin(), order.end(), before);
 
   std::vector<Index> original(order.size());

@@ -34,8 +34,7 @@ std::string in_capitals(std::string_view text) {
 
 std::string excerpt(std::string_view text) {
   std::string start(text.substr(0, 40));
-  std::ranges::replace_if(
-      start, [](char c) { return c < ' ' || c > '~'; }, '?');
+  std::ranges::replace_if(start, [](char c) { return c < ' ' || c > '~'; }, '?');
   return start;
 }
 

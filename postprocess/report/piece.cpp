@@ -51,7 +51,7 @@ void read_kinds(const Hdf5Reader& file, std::int64_t first, Index cells, Element
     elements.kinds[e] = kind;
     elements.offsets[e + 1] = offset += traits(kind).corners;
   }
-  file.require(std::ranges::find(elements.kinds, unknown) == elements.kinds.end());
+  file.require(!std::ranges::contains(elements.kinds, unknown));
 }
 
 void read_corners(const Hdf5Reader& file, std::int64_t first, IndexMap& nodes, std::vector<Index>& corners) {

@@ -104,7 +104,7 @@ Merger number_keepers(const Communicator& comm, const Piece& piece, const std::v
 
 Merger keep_all(const Communicator& comm, const Piece& piece) {
   std::vector<Index> keeper(piece.nodes.owned());
-  std::iota(keeper.begin(), keeper.end(), 0);
+  std::ranges::iota(keeper, 0);
   return number_keepers(comm, piece, keeper);
 }
 
@@ -177,7 +177,7 @@ std::vector<Thinner::Candidate> Thinner::find_candidates(std::vector<Index>& fir
     of_threads[omp_get_thread_num()] = std::move(found);
   }
   std::vector<Candidate> all;
-  for (const std::vector<Candidate>& found : of_threads) all.insert(all.end(), found.begin(), found.end());
+  for (const std::vector<Candidate>& found : of_threads) all.append_range(found);
   __gnu_parallel::sort(all.begin(), all.end(), [](const Candidate& a, const Candidate& b) {
     return std::tuple(a.box, -a.score, a.node) < std::tuple(b.box, -b.score, b.node);
   });

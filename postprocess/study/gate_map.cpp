@@ -99,7 +99,7 @@ Image draw_gate_map(Scene scene, const GateMap& map) {
   key.add_mark(gate_symbol, "gate");
   if (!map.vents.empty()) key.add_mark(vent_symbol, "vent");
   key.add_mark(site_symbol, "a place that was tried");
-  if (std::ranges::count(allowed, no_port) > 0 && scene.mesh.dimension() < 3)
+  if (std::ranges::contains(allowed, no_port) && scene.mesh.dimension() < 3)
     key.add_patch(colours::dry, "no gate allowed");
   return image;
 }

@@ -37,8 +37,7 @@ int heaviest_part(const Portrait::Sample& sample, std::span<const int> part_of_n
 }  // namespace
 
 PosedScene::PosedScene(const Scene& whole) : scene(whole), gate_of_node(whole.ports) {
-  std::ranges::replace_if(
-      gate_of_node, [&](int port) { return port >= scene.gates; }, no_port);
+  std::ranges::replace_if(gate_of_node, [&](int port) { return port >= scene.gates; }, no_port);
   gate_places = place_gates(scene.mesh.points, gate_of_node, scene.gates);
   surface = find_surface(scene.mesh, gate_of_node);
   view = choose_pose(scene.mesh, surface, scene.mesh.bounds()).above;

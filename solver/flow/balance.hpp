@@ -83,9 +83,8 @@ struct Feed {
 };
 
 WETOUT_HD Feed feed_of(const Balance& balance, Index node, std::span<const double> x) {
-  Feed feed = balance.sum_flows(node, x, [](double out, float c) {
-    return Feed{-out, out < 0 ? larger(c, -c) : 0};
-  });
+  Feed feed =
+      balance.sum_flows(node, x, [](double out, float c) { return Feed{-out, out < 0 ? larger(c, -c) : 0}; });
   if (!balance.heads.brake.empty()) feed.conductance /= balance.heads.brake[node];
   return feed;
 }

@@ -107,7 +107,7 @@ class Triangulation {
       if (fabric(move.side) != Triangle::gone) leaving[move.destination].push_back(detach(move.side / 3));
     }
     for (const std::vector<Triangle>& arrived : comm_.deliver(std::move(leaving))) {
-      triangles_.insert(triangles_.end(), arrived.begin(), arrived.end());
+      triangles_.append_range(arrived);
     }
     return comm_.any(!queue_.empty() || !moves.empty());
   }
@@ -160,7 +160,7 @@ class Triangulation {
   [[nodiscard]] std::vector<std::vector<Verdict>> judge(
       const std::vector<std::vector<Offer>>& from_ranks) const {
     std::vector<Offer> offers;
-    for (const std::vector<Offer>& some : from_ranks) offers.insert(offers.end(), some.begin(), some.end());
+    for (const std::vector<Offer>& some : from_ranks) offers.append_range(some);
     const auto edge = [](const Offer& offer) { return std::pair(offer.low, offer.high); };
     std::ranges::stable_sort(offers, {}, edge);
 

@@ -51,11 +51,11 @@ struct Tile {
 /// then be least loaded.
 std::vector<int> deal_by_arrival(const std::vector<Tile>& tiles, std::span<const double> shares) {
   std::vector<int> order(tiles.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   std::ranges::stable_sort(order, {},
                            [&](int t) { return tiles[t].distance_sum / std::max(tiles[t].nodes, 1.0); });
   std::vector<int> ranks(shares.size());
-  std::iota(ranks.begin(), ranks.end(), 0);
+  std::ranges::iota(ranks, 0);
   std::vector<double> loads(shares.size());
   std::vector<int> rank_of_tile(tiles.size());
   for (const int t : order) {

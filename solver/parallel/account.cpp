@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 #include <string_view>
+#include <utility>
 
 namespace wetout {
 
@@ -24,7 +25,7 @@ double Account::now() {
 
 Account::Entry::Entry(Account& account, Activity activity, double bytes, Meeting meeting)
     : account_(account), activity_(activity), meeting_(meeting), begin_(now()) {
-  push_range(activity_names[static_cast<std::size_t>(activity)]);
+  push_range(activity_names[std::to_underlying(activity)]);
   if (account.depth_++ > 0) return;
   account.spent_[activity].bytes += bytes;
   ++account.spent_[activity].calls;
@@ -90,7 +91,7 @@ void Account::split_off_waiting(std::vector<Visit>& visits, Activity activity, c
     spent_[activity].seconds -= joined - visit.begin;
     spent_[Activity::waiting].seconds += joined - visit.begin;
     trace("waiting", visit.begin, joined);
-    trace(activity_names[static_cast<std::size_t>(activity)], joined, visit.end);
+    trace(activity_names[std::to_underlying(activity)], joined, visit.end);
   }
   visits.clear();
 }

@@ -30,14 +30,14 @@ class CpuExecutor final : public Executor {
   }
 
   void* allocate(std::size_t bytes, Memory /*memory*/) override {
-    void* data = ::operator new (bytes, std::align_val_t{cache_line});
+    void* data = ::operator new(bytes, std::align_val_t{cache_line});
     prefer_huge_pages(data, bytes);
     clear(data, bytes);
     return data;
   }
 
   void release(void* data, Memory /*memory*/) noexcept override {
-    ::operator delete (data, std::align_val_t{cache_line});
+    ::operator delete(data, std::align_val_t{cache_line});
   }
 
   void clear(void* data, std::size_t bytes) override {

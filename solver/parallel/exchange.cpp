@@ -63,7 +63,7 @@ Exchange::Exchange(const Communicator& comm, Executor& exec, std::vector<Route> 
     : comm_(comm), exec_(&exec), route_(exec.halo_route()), routes_(std::move(routes)) {
   std::erase_if(routes_, [](const Route& route) { return route.send.empty() && route.receive.empty(); });
   const bool packs_on_gpu = exec.is_gpu() && (route_ == HaloRoute::pinned || route_ == HaloRoute::device);
-  const auto lay_out = [&](Side& side, std::vector<Index> Route::*list) {
+  const auto lay_out = [&](Side& side, std::vector<Index> Route::* list) {
     std::vector<Index> positions;
     for (const Route& route : routes_) {
       positions.insert(positions.end(), (route.*list).begin(), (route.*list).end());

@@ -19,8 +19,7 @@ std::vector<Place> meet(const Communicator& comm, std::span<const Id> ids) {
   for (Index at = 0; at < count(ids); ++at)
     outgoing[scramble(ids[at]) % outgoing.size()].push_back({ids[at], comm.rank(), at});
   std::vector<Place> places;
-  for (const std::vector<Place>& some : comm.deliver(std::move(outgoing)))
-    places.insert(places.end(), some.begin(), some.end());
+  for (const std::vector<Place>& some : comm.deliver(std::move(outgoing))) places.append_range(some);
   std::ranges::sort(places, {}, &Place::id);
   return places;
 }

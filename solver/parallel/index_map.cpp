@@ -45,7 +45,7 @@ std::vector<Route> IndexMap::halo_routes(const Communicator& comm) const {
 std::vector<Route> IndexMap::replication_routes() const {
   const auto items_of = [&](int rank) {
     std::vector<Index> items(starts_[rank + 1] - starts_[rank]);
-    std::iota(items.begin(), items.end(), static_cast<Index>(starts_[rank]));
+    std::ranges::iota(items, static_cast<Index>(starts_[rank]));
     return items;
   };
   std::vector<Route> routes;

@@ -53,8 +53,7 @@ template <class Kernel>
 void for_each(const Executor::Launcher& launcher, Rows rows, Index slices, const Kernel& kernel) {
   const Chunks chunks{rows, slices};
   run_chunks(launcher.workers, chunks, [&](Index chunk) {
-    chunks.visit(
-        chunk, kernel, [](const auto& run, Index row) __attribute__((always_inline)) { run(row); });
+    chunks.visit(chunk, kernel, [](const auto& run, Index row) __attribute__((always_inline)) { run(row); });
   });
 }
 
@@ -64,9 +63,8 @@ void reduce(const Executor::Launcher& launcher, Rows rows, const Kernel& kernel,
   std::vector<Result> partials(chunks.size());
   run_chunks(launcher.workers, chunks, [&](Index chunk) {
     Result sum{};
-    chunks.visit(
-        chunk,
-        kernel, [&](const auto& run, Index row) __attribute__((always_inline)) { sum = sum + run(row); });
+    chunks.visit(chunk, kernel,
+                 [&](const auto& run, Index row) __attribute__((always_inline)) { sum = sum + run(row); });
     partials[chunk] = sum;
   });
   store_sum(kernel, std::accumulate(partials.begin(), partials.end(), Result{}), result);

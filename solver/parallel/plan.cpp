@@ -123,7 +123,7 @@ Plan plan_for(const Communicator& comm, const PlanRequest& request, GlobalIndex 
   if (!request.ranks.empty()) plan.ranks = parse_ranks(request.ranks, comm.size());
   const bool wants_gpus = request.ranks.empty() ? request.device != Device::cpu &&
                                                       (request.device != Device::automatic || gpu_may_pay)
-                                                : request.ranks.find("gpu") != std::string::npos;
+                                                : request.ranks.contains("gpu");
   const Survey found = survey(comm, request, wants_gpus);
   if (request.ranks.empty()) plan.ranks = ranks_for(request.device, found, plan.remark);
   for (int r = 0; r < comm.size(); ++r) {

@@ -162,8 +162,7 @@ class Refiner {
       for (GlobalIndex& number : numbers) number += fine_nodes.first();
     }
     std::vector<GlobalIndex> ghosts;  // in the order of the list, as the requests were
-    for (const auto& numbers : comm_.deliver(std::move(answers)))
-      ghosts.insert(ghosts.end(), numbers.begin(), numbers.end());
+    for (const auto& numbers : comm_.deliver(std::move(answers))) ghosts.append_range(numbers);
     fine_nodes.set_ghosts(ghosts);
     fine_.ghosts = fine_nodes.ghosts();
 

@@ -38,8 +38,7 @@ FillResult fill_mold(const Communicator& comm, const FillRequest& request) {
   const JobArguments arguments{request.case_file, request.output, request.overrides,
                                plan_request(request.device, request.threads, request.plan)};
   double read_seconds = 0;
-  Job job = prepare_job(
-      comm, [&] { return read_case(comm, request); }, arguments.plan, read_seconds);
+  Job job = prepare_job(comm, [&] { return read_case(comm, request); }, arguments.plan, read_seconds);
 
   FillResult result;
   result.output = output_folder(arguments);

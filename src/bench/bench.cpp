@@ -1,5 +1,7 @@
 #include "src/bench/bench.hpp"
 
+#include <algorithm>
+
 #include <fmt/chrono.h>
 #include <fmt/format.h>
 #include <unistd.h>
@@ -17,15 +19,12 @@ namespace {
 
 constexpr int bench_format = 1;
 
-bool contains(const std::vector<std::string>& names, const std::string& name) {
-  return std::ranges::count(names, name) > 0;
-}
-
 /// Those of a family of tests that are asked for, by their own names or by the family's.
 std::vector<std::string> chosen(const BenchArguments& arguments, const std::string& family,
                                 std::vector<std::string> names) {
-  if (arguments.tests.empty() || contains(arguments.tests, family)) return names;
-  std::erase_if(names, [&](const std::string& name) { return !contains(arguments.tests, name); });
+  if (arguments.tests.empty() || std::ranges::contains(arguments.tests, family)) return names;
+  std::erase_if(names,
+                [&](const std::string& name) { return !std::ranges::contains(arguments.tests, name); });
   return names;
 }
 
@@ -60,8 +59,7 @@ Json notes_on(const Json& file) {
 
 std::vector<std::string> bench_test_names() {
   std::vector<std::string> names{"fills", "machine"};
-  for (const std::vector<std::string>& family : {series_names, probe_groups()})
-    names.insert(names.end(), family.begin(), family.end());
+  for (const std::vector<std::string>& family : {series_names, probe_groups()}) names.append_range(family);
   return names;
 }
 
@@ -88,9 +86,8 @@ void bench(const Communicator& world, const BenchArguments& arguments) {
             {"fills", Json::array()}};
   if (!probes.empty()) {
     if (world.is_root()) fmt::print(stderr, "Measuring the machine: {}.\n", fmt::join(probes, ", "));
-    const bool wants_gpu = arguments.plan.ranks.empty()
-                               ? arguments.plan.device != Device::cpu
-                               : arguments.plan.ranks.find("gpu") != std::string::npos;
+    const bool wants_gpu = arguments.plan.ranks.empty() ? arguments.plan.device != Device::cpu
+                                                        : arguments.plan.ranks.contains("gpu");
     const int threads = arguments.plan.threads > 0 ? arguments.plan.threads : share_host(world).told_threads;
     file["tests"] =
         run_probes(world, {share_of_probes * seconds, probes, arguments.nas_class, wants_gpu, threads});

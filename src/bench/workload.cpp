@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <map>
+#include <utility>
 
 #include "postprocess/account_json.hpp"
 #include "solver/parallel/host_share.hpp"
@@ -43,7 +44,7 @@ Json describe(const Trial& trial, const TimedFill& fill, double one_solve_time) 
             {"threads", workers.back().has_gpu() ? 1 : workers.back().threads},
             {"gpus", std::min(fill.plan.gpu_ranks(), count(workers) / copies)},
             {"hosts", trial.is_independent ? 1 : fill.plan.hosts()},
-            {"halo", halo_route_names[static_cast<std::size_t>(fill.plan.halo)]},
+            {"halo", halo_route_names[std::to_underlying(fill.plan.halo)]},
             {"smt", trial.on_siblings},
             {"text", fill.plan.text()}}},
           {"copies", copies},
@@ -112,7 +113,7 @@ class Workload {
     const int gpus = main_plan_.gpu_ranks();
     for (const int used : gpus > 1 ? doublings(1, gpus) : std::vector<int>{}) {
       Plan& plan = plans.emplace_back(main_plan_);
-      for (int left = used; Plan::Rank & rank : plan.ranks)
+      for (int left = used; Plan::Rank& rank : plan.ranks)
         rank.share = rank.has_gpu() && left-- > 0 ? rank.share : 0;
     }
     for (const int ranks : gpus > 1 ? std::vector<int>{} : doublings(world_.size() / 16, world_.size()))

@@ -58,8 +58,7 @@ bool may_group_thousands(std::string_view number) {
 
 CsvFile::CsvFile(const std::filesystem::path& path, double largest) : name_(path.string()) {
   text_ = read_whole_file(path, largest, "such a table", [this](std::string_view block) {
-    if (block.find('\0') != std::string_view::npos)
-      fail("this is UTF-16 or a workbook, not plain text. Save it as \"CSV UTF-8\".");
+    if (block.contains('\0')) fail("this is UTF-16 or a workbook, not plain text. Save it as \"CSV UTF-8\".");
   });
   if (text_.starts_with(byte_order_mark)) text_.erase(0, byte_order_mark.size());
   text_ += '\n';  // so that every scan meets a line end

@@ -44,7 +44,7 @@ bool answers_to(const Group& group, std::string_view own, std::string_view asked
     return group.ignores_case ? std::tolower(a) == std::tolower(b) : a == b;
   };
   return std::ranges::equal(own, asked.substr(start), same) &&
-         std::ranges::count(prefixes_of(group), asked.substr(0, start)) > 0;
+         std::ranges::contains(prefixes_of(group), asked.substr(0, start));
 }
 
 std::vector<const Group*> all_groups(const Mesh& mesh) {
@@ -83,8 +83,7 @@ std::vector<Pieces> gather_pieces(const std::vector<const Group*>& groups) {
 
 std::vector<Index> elements_of(const Pieces& set) {
   std::vector<Index> elements;
-  for (const Group* group : set)
-    elements.insert(elements.end(), group->elements.begin(), group->elements.end());
+  for (const Group* group : set) elements.append_range(group->elements);
   if (!std::ranges::is_sorted(elements)) std::ranges::sort(elements);
   elements.erase(std::unique(elements.begin(), elements.end()), elements.end());
   return elements;

@@ -52,7 +52,7 @@ std::vector<Index> elements_under(const Laying& laying, const Selection& on) {
           on.place,
           fmt::format("\"{}\" is a group of points or lines. A preform needs shells or solids.", name));
     }
-    elements.insert(elements.end(), members.begin(), members.end());
+    elements.append_range(members);
   }
   if (!on.groups.empty()) return elements;
 
@@ -108,7 +108,7 @@ void check_covered(const Laying& laying) {
   }
   if (bare == 0) return;
   const auto group = std::ranges::find_if(
-      mesh.groups, [&](const Group& g) { return std::ranges::count(g.elements, first) > 0; });
+      mesh.groups, [&](const Group& g) { return std::ranges::contains(g.elements, first); });
   throw BareElements(
       laying.input.preforms.front().place,
       fmt::format("no preform covers {} of {}{}.\n  Add a preform{}, or put one with no \"on\" first.",

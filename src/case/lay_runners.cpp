@@ -140,7 +140,7 @@ class RunnerLayer {
     double depth = 0;
     for (const Index e : around_.of(a)) {
       if (mesh_.elements.dimension(e) != 2 || laying_.labels[e] == no_section ||
-          std::ranges::count(mesh_.elements.nodes(e), b) == 0)
+          !std::ranges::contains(mesh_.elements.nodes(e), b))
         continue;
       depth = std::max(depth, laying_.sections[laying_.labels[e]].thickness());
     }

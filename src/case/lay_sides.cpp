@@ -77,7 +77,7 @@ void wind_shells(Laying& laying, const std::vector<Layup>& layups, Variants& var
     check_one_side(layups[s]);
     sides.push_back(side_of(s));
     const bool matters = laying.sections[s].resolved || laying.sections[s].is_handed();
-    if (matters && std::ranges::count(that_matter, sides[s]) == 0) that_matter.push_back(sides[s]);
+    if (matters && !std::ranges::contains(that_matter, sides[s])) that_matter.push_back(sides[s]);
   }
   std::vector<Index> sideless;
   for (const Facing& side : that_matter) {

@@ -84,9 +84,7 @@ std::vector<Mark> marks_of(const Laying& laying, std::span<const Index> hosts, c
                            const std::string& user, bool& has_nodes) {
   const Mesh& mesh = laying.mesh;
   std::vector<Mark> marks;
-  const auto add = [&](const std::vector<Mark>& more) {
-    marks.insert(marks.end(), more.begin(), more.end());
-  };
+  const auto add = [&](const std::vector<Mark>& more) { marks.append_range(more); };
   for (const std::string& name : on.groups) {
     if (is_boundary(mesh, name)) {
       std::vector<Index> preformed;  // a gap that is a sheet has no boundary of its own

@@ -1,4 +1,5 @@
 #pragma once
+#include <algorithm>
 #include <span>
 
 #include "mesh/edge_path.hpp"
@@ -28,7 +29,7 @@ std::string describe_element(const Mesh& mesh, Index element);
 
 /// Whether the name stands for all free edges or faces, as it does unless the mesh has such a group.
 inline bool is_boundary(const Mesh& mesh, const std::string& name) {
-  return name == "boundary" && std::ranges::count(mesh.groups, name, &Group::name) == 0;
+  return name == "boundary" && !std::ranges::contains(mesh.groups, name, &Group::name);
 }
 
 /// Whether a point is in a case's box, or off it by no more than round-off in a mesh of that size.
@@ -47,7 +48,7 @@ using Layup = std::vector<const CasePreform*>;
 
 /// Of the uppermost preform that has the key.
 template <class T>
-const CasePreform* last_with(const Layup& layup, std::optional<T> CasePreform::*key) {
+const CasePreform* last_with(const Layup& layup, std::optional<T> CasePreform::* key) {
   const auto found = std::find_if(layup.rbegin(), layup.rend(),
                                   [&](const CasePreform* preform) { return (preform->*key).has_value(); });
   return found == layup.rend() ? nullptr : *found;

@@ -30,14 +30,14 @@ class PortPlacer {
 
   void place_all() && {
     std::vector<int> order(count(input_.ports));
-    std::iota(order.begin(), order.end(), 0);
+    std::ranges::iota(order, 0);
     std::ranges::stable_sort(order, std::greater{},
                              [&](int p) { return input_.process.port(p).pressure.highest(); });
     for (const int p : order) place(p);
     if (!input_.runners.empty()) add_runner_ends();
     find_heights();
     model_.subdomain.marks = {};
-    if (!input_.process.vents.empty() && !comm_.any(std::ranges::find(labels_, no_port) != labels_.end())) {
+    if (!input_.process.vents.empty() && !comm_.any(std::ranges::contains(labels_, no_port))) {
       throw InputError(
           input_.ports[input_.process.gates.size()].on.place,
           "every node is on a gate or a vent, so none is left for resin to flow through.\n  Put the vent on "
@@ -254,7 +254,7 @@ class PortPlacer {
       if (input_.process.is_gate(p) && !lone.empty()) fail_without_radius(p, lone.front());
       return;
     }
-    if (lone.empty() && comm_.any(std::ranges::count(feet, 1) > 0)) {
+    if (lone.empty() && comm_.any(std::ranges::contains(feet, 1))) {
       throw InputError(
           on.radius_place,
           input_.port_title(p) +

@@ -138,9 +138,8 @@ MeshSource read_box(Table& table, bool solid) {
   size.resize(3);
   const CellCounts cells = read_cells(table, solid, false);
   const Kind kind = read_element(table, solid);
-  return shape_source(table, solid ? "the block" : "the plate", cells, kind, [=] {
-    return make_box({size[0], size[1], size[2]}, cells, kind);
-  });
+  return shape_source(table, solid ? "the block" : "the plate", cells, kind,
+                      [=] { return make_box({size[0], size[1], size[2]}, cells, kind); });
 }
 
 MeshSource read_shape(Table& table) {
@@ -164,7 +163,7 @@ void make_way_for(const GivenMesh& given, toml::table& document) {
 MeshSource read_mesh_source(Table& root, const std::filesystem::path& folder,
                             const std::optional<GivenMesh>& given) {
   std::vector<std::string> keys{"file", "unit", "merge", "refine"};
-  keys.insert(keys.end(), shape_keys.begin(), shape_keys.end());
+  keys.append_range(shape_keys);
   Table table = root.section("mesh", keys);
   MeshSource source =
       given ? read_given_source(table, *given)

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "src/case/overrides.hpp"
@@ -45,7 +46,7 @@ const Quantity* quantity_of(std::string key) {
       {&molar_energy, {"viscosity_activation_energy", "gel_activation_energy"}}};
   if (key.ends_with(".value")) key.erase(key.rfind('.'));  // of a table in time
   for (const auto& [quantity, endings] : names) {
-    if (std::ranges::count(endings, key.substr(key.rfind('.') + 1)) > 0) return quantity;
+    if (std::ranges::contains(endings, key.substr(key.rfind('.') + 1))) return quantity;
   }
   return nullptr;
 }
@@ -75,7 +76,7 @@ double read_sigma(Table& table) {
 
 void allow_only(Table& table, const std::vector<std::string>& keys, const std::string& of_what) {
   for (const std::string& key : distribution_keys) {
-    if (key != "distribution" && std::ranges::count(keys, key) == 0)
+    if (key != "distribution" && !std::ranges::contains(keys, key))
       table.forbid(key, fmt::format("{} takes: {}.", of_what, list_of(keys)));
   }
 }
@@ -191,7 +192,7 @@ class ScatterReader {
 
   void read(Table& table) {
     const Value key = table.need("key", R"(what varies, as --set names it, such as "resin.viscosity")");
-    if (key.text().find('=') != std::string::npos)
+    if (key.text().contains('='))
       key.fail("A key has no \"=\". Pick an entry with one in its name by position, as in gate[0].");
     const Trail trail = follow_key(document_, key.text(), key.place());
     if (table.find("correlation_length")) {

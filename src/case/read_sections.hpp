@@ -17,7 +17,7 @@ inline const std::vector<std::string> resin_keys{"viscosity",
 
 inline std::vector<std::string> joined(std::vector<std::string> first,
                                        const std::vector<std::string>& second) {
-  first.insert(first.end(), second.begin(), second.end());
+  first.append_range(second);
   return first;
 }
 

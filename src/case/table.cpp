@@ -273,7 +273,7 @@ double Value::temperature() {
 Table::Table(toml::table& table, std::string title, std::string place, const std::vector<std::string>& keys)
     : table_(&table), title_(std::move(title)), place_(std::move(place)) {
   for (const auto& [key, value] : table) {
-    if (std::ranges::find(keys, key.str()) != keys.end()) continue;
+    if (std::ranges::contains(keys, key.str())) continue;
     throw InputError(place_of(value),
                      fmt::format("{} has no key \"{}\".{}\n  Its keys are: {}.", title_, shortened(key.str()),
                                  did_you_mean(key.str(), keys), list_of(keys)));

@@ -4,6 +4,7 @@
 #include <omp.h>
 
 #include <cmath>
+#include <utility>
 
 #include "solver/linear/speed_test.hpp"
 #include "src/case/model_size.hpp"
@@ -92,7 +93,7 @@ void Job::announce_plan(const Communicator& workers) const {
              workers.size() == 1 ? "the " : fmt::format("{} ranks; the first: ", workers.size()),
              placement.exec->description(), plan.remark.empty() ? "" : ": " + plan.remark);
   fmt::print(stderr, "Plan: --plan '{}' --halo {}\n", plan.text(),
-             halo_route_names[static_cast<std::size_t>(plan.halo)]);
+             halo_route_names[std::to_underlying(plan.halo)]);
 }
 
 }  // namespace wetout

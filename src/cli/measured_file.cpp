@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <map>
 #include <regex>
@@ -49,8 +50,7 @@ std::string short_unit(const std::string& unit) {
 }
 
 bool is_unit_of(const std::string& unit, const Quantity& quantity) {
-  return unit.empty() || unit.find(':') != std::string::npos ||
-         std::ranges::count(quantity.units, unit, &Unit::name) > 0;
+  return unit.empty() || unit.contains(':') || std::ranges::contains(quantity.units, unit, &Unit::name);
 }
 
 /// A unit may stand in brackets, or after a slash, an underscore, a blank or "in". So "time of day" and "T

@@ -1,5 +1,7 @@
 #include "src/cli/optimize.hpp"
 
+#include <utility>
+
 #include <fmt/format.h>
 #include <omp.h>
 
@@ -153,7 +155,7 @@ void publish(const Case& input, const Request& request, Optimum& optimum, const 
       fills, fills == 1 ? "" : "s", (folder / result_name::gate_map).string(),
       (folder / result_name::optimized_case).string());
   Json json = as_json(best);
-  json.update({{"objective", objective_names[static_cast<std::size_t>(request.objective)]},
+  json.update({{"objective", objective_names[std::to_underlying(request.objective)]},
                {"radius", request.radius},
                {"case", (folder / result_name::optimized_case).string()},
                {"places", optimum.map.size()},

@@ -26,7 +26,7 @@ std::vector<int> choose_panels(const std::vector<int>& asked, int iterations) {
   const int first = asked.empty() ? 0 : std::min(asked.front(), iterations);
   const int last = std::min(asked.empty() ? first_ones - 1 : asked.back(), iterations);
   std::vector<int> shown(last - first + 1);
-  std::iota(shown.begin(), shown.end(), first);
+  std::ranges::iota(shown, first);
   for (int k = 1; asked.empty() && k <= spread; ++k) {
     const int next = last + (iterations - last) * k / spread;
     if (next > shown.back()) shown.push_back(next);

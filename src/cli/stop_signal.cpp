@@ -32,7 +32,7 @@ void listen(sigset_t signals, bool ignores_interrupts) {
 }  // namespace
 
 void listen_for_stop_signals() {
-  struct sigaction inherited {};
+  struct sigaction inherited{};
   sigaction(SIGINT, nullptr, &inherited);
   sigset_t signals;
   sigemptyset(&signals);

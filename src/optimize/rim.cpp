@@ -1,6 +1,7 @@
 #include "src/optimize/rim.hpp"
 
 #include <Eigen/Dense>
+#include <algorithm>
 #include <optional>
 #include <unordered_set>
 
@@ -12,7 +13,7 @@ namespace {
 /// The nodes that the fed ones lead to, without going further from the well than `reach`.
 std::vector<Index> nodes_within(const GateMold& mold, const Well& well, Columns::Range fed, double reach) {
   std::vector<Index> found(fed.end - fed.begin);
-  std::iota(found.begin(), found.end(), fed.begin);
+  std::ranges::iota(found, fed.begin);
   std::unordered_set<Index> seen(found.begin(), found.end());
   for (std::size_t k = 0; k < found.size(); ++k) {
     for (Index at = mold.matrix.starts[found[k]]; at < mold.matrix.starts[found[k] + 1]; ++at) {
@@ -88,7 +89,7 @@ double potential_on_rim(const GateMold& mold, Index foot, std::span<const double
   const Elements& elements = mold.model.subdomain.mesh.elements;
   const Spot spot = find_spot(alone, mold.model.subdomain, mold.point(foot), [&](Index e) {
     const std::span<const Index> corners = elements.nodes(e);
-    return corners.size() > 2 && std::ranges::find(corners, foot) != corners.end();
+    return corners.size() > 2 && std::ranges::contains(corners, foot);
   });
   const Columns::Range fed = mold.model.columns.nodes_in(mold.layer, foot);
   if (spot.location.element < 0) return potential[fed.begin];  // on a runner alone

@@ -81,7 +81,7 @@ class Annealer {
 
   void adopt_sites() {
     std::vector<int> all(sites_.size());
-    std::iota(all.begin(), all.end(), 0);
+    std::ranges::iota(all, 0);
     nearest_.clear();
     for (const Responses::Site& site : sites_) {
       const auto end = all.begin() + std::min(count(all), 13);

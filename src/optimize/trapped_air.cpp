@@ -10,7 +10,7 @@ namespace wetout::optimize {
 std::vector<Island> find_islands(const Csr& graph, std::span<const double> pores,
                                  std::span<const float> lateness, const std::vector<bool>& has_vent) {
   std::vector<Index> order(lateness.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   std::ranges::sort(order, std::greater{}, [&](Index node) { return std::pair(lateness[node], node); });
 
   std::vector<Island> islands(order.size(), {-1, 0});
@@ -53,11 +53,11 @@ AirForecast::AirForecast(const Responses& responses, std::span<const Vec3> kept,
       for (Index at = mold.matrix.starts[node]; at < mold.matrix.starts[node + 1]; ++at)
         neighbours.insert(mold.matrix.columns[at] / stride);
     }
-    graph_.columns.insert(graph_.columns.end(), neighbours.begin(), neighbours.end());
+    graph_.columns.append_range(neighbours);
     graph_.starts.push_back(count(graph_.columns));
   }
   std::vector<Index> probes(responses.probes());
-  std::iota(probes.begin(), probes.end(), 0);
+  std::ranges::iota(probes, 0);
   for (const Vec3 vent : kept)
     has_vent_[std::ranges::min(probes, {},
                                [&](Index probe) { return norm(mold.point(probe * stride) - vent); })] = true;

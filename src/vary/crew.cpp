@@ -80,7 +80,7 @@ void Crew::work(const Sampler& sampler, std::uint32_t seed, CrewPlan plan, const
 
 void Crew::give(std::span<const int> numbers) {
   const std::lock_guard lock(mutex_);
-  waiting_.insert(waiting_.end(), numbers.begin(), numbers.end());
+  waiting_.append_range(numbers);
   in_hand_ += count(numbers);
   has_work_.notify_all();
 }

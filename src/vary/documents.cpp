@@ -47,7 +47,7 @@ std::string verdict(const StudyFindings& findings) {
 }
 
 /// Up to three, the strongest first.
-std::string leading_inputs(std::vector<Input> inputs, Influence Input::*influence) {
+std::string leading_inputs(std::vector<Input> inputs, Influence Input::* influence) {
   std::erase_if(inputs, [&](const Input& input) { return !(input.*influence).is_clear; });
   std::ranges::stable_sort(inputs, std::greater{},
                            [&](const Input& input) { return (input.*influence).share; });

@@ -1,5 +1,6 @@
 #include "src/vary/field.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 
@@ -22,7 +23,7 @@ std::vector<std::uint8_t> sections_under(const ScatteredField& field, const std:
   std::vector<std::uint8_t> under;
   for (const Section& section : sections) {
     under.push_back(std::ranges::any_of(
-        section.plies, [&](const Fabric& ply) { return std::ranges::count(field.fabrics, ply.name) > 0; }));
+        section.plies, [&](const Fabric& ply) { return std::ranges::contains(field.fabrics, ply.name); }));
   }
   return under;
 }

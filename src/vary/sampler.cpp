@@ -54,7 +54,7 @@ std::uint64_t hash_of(const std::vector<T>& values, std::uint64_t so_far) {
 Sampler::Shared Sampler::shared_despite(const ScatteredKey& scattered) {
   std::string key = scattered.key;
   std::erase(key, '"');
-  const auto has = [&](const char* part) { return key.find(part) != std::string::npos; };
+  const auto has = [&](const char* part) { return key.contains(part); };
   if (key.starts_with("mesh.")) return Shared::nothing;
   if (key.starts_with("preform") || key.starts_with("runner")) return Shared::mesh;
   if (key.starts_with("gate") || key.starts_with("vent"))

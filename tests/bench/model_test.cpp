@@ -125,7 +125,7 @@ TimedFill exact_gpu_fill(const char* mold, double nodes, double difficulty = 1, 
 BenchFile gpu_file(std::vector<TimedFill> fills) {
   BenchFile file = exact_file();
   file.tests.push_back({"stream.triad", "gpu", "", "", 1, {gpu_triad, gpu_triad, gpu_triad, 1}, true});
-  file.fills.insert(file.fills.end(), fills.begin(), fills.end());
+  file.fills.append_range(fills);
   return file;
 }
 

@@ -1,9 +1,9 @@
 import json
 import re
+import tomllib
 from pathlib import Path
 
 import pytest
-import tomllib
 from meshes import ODD_NAMES, write_mesh, write_split_plate
 from pytest import approx
 

@@ -42,6 +42,8 @@ def check_installation(prefix, wetout):
     assert "--quick" in wetout("bench", "--help").stdout
     assert wetout("compare", *(prefix / "share/wetout/machines").iterdir()).returncode == 0
     assert (prefix / "share/doc/wetout/docs/install.md").is_file()
+    runtime = re.search(r"libstdc\+\+\S* => (\S+)", output_of("ldd", wetout.program))[1]
+    assert Path(runtime).resolve().is_relative_to(prefix.resolve())
 
 
 def test_the_installed_program_runs_the_installed_examples(prefix, wetout):

@@ -3,10 +3,10 @@
 import csv
 import json
 import math
+import tomllib
 from pathlib import Path
 
 import pytest
-import tomllib
 
 PUMP = ['--set=gate.main.flow_rate="1 cc/s"', "--set=gate.main.pressure=1e7"]
 AIR = ["--set=vent[0].pressure=1e5", "--set=gate.main.pressure=3e5"]

@@ -139,7 +139,9 @@ def test_a_field_far_wider_than_the_part_acts_as_one_factor(wetout, mesh, prefor
         f'[[scatter]]\nkey = "{key}"\nsigma = 0.7\ncorrelation_length = 200\n'
     )
     study(wetout, "--samples", 4)
-    factor, filled = max(zip(column("mean factor"), column("fill time")), key=lambda x: abs(math.log(x[0])))
+    factor, filled = max(
+        zip(column("mean factor"), column("fill time"), strict=True), key=lambda x: abs(math.log(x[0]))
+    )
     assert abs(math.log(factor)) > 0.2
     change = f"{key}={[factor * k for k in scaled]}"
     assert filled == approx(

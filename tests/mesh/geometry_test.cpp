@@ -34,7 +34,7 @@ Mesh distorted_box(Kind kind) {
 Mesh one_element(Kind kind, std::vector<Vec3> corners) {
   Mesh mesh{std::move(corners), {}, {}, {}};
   std::vector<Index> nodes(mesh.points.size());
-  std::iota(nodes.begin(), nodes.end(), 0);
+  std::ranges::iota(nodes, 0);
   mesh.elements.add(kind, 1, nodes);
   return mesh;
 }

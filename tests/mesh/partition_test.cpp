@@ -43,10 +43,10 @@ TEST(Partition, WeightsMayAddUpToMoreThan32Bits) {
 }
 
 TEST(Partition, ASignalsHandlerKeepsItsFlags) {
-  struct sigaction own {};
+  struct sigaction own{};
   own.sa_handler = [](int /*signal*/) {};
   own.sa_flags = SA_RESTART;
-  struct sigaction usual {};
+  struct sigaction usual{};
   sigaction(SIGTERM, &own, &usual);
   const ClusterGraph graph = small_graph();
   partition_clusters(graph, std::vector{1.0, 1.0}, std::vector<Index>(graph.size(), 1));

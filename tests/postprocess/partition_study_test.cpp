@@ -62,7 +62,7 @@ TEST(PartitionStudy, StripsThatFillInTurnWorkHalfTheTime) {
 
 TEST(PartitionStudy, NeighboursDifferInColour) {
   std::vector<int> part_of_node(columns * rows);
-  std::iota(part_of_node.begin(), part_of_node.end(), 0);
+  std::ranges::iota(part_of_node, 0);
   const PartitionStudy study = study_partition(grid(), part_of_node, columns * rows);
   const std::vector<Colour> tints = colour_parts(study);
   for (const PartitionStudy::Message& message : study.messages)

@@ -36,7 +36,7 @@ void jitter(Mesh& mesh, Vec3 reach, unsigned seed) {
   std::uniform_real_distribution<double> shift(-1, 1);
   const Box box = mesh.bounds();
   for (Vec3& point : mesh.points) {
-    for (double Vec3::*axis : {&Vec3::x, &Vec3::y, &Vec3::z}) {
+    for (double Vec3::* axis : {&Vec3::x, &Vec3::y, &Vec3::z}) {
       if (point.*axis > box.low.*axis && point.*axis < box.high.*axis)
         point.*axis += reach.*axis * shift(random);
     }

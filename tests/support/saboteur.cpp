@@ -33,7 +33,7 @@ Function* original(Function& /*like*/, const char* name) {
 
 extern "C" int rename(const char* from, const char* to) noexcept {
   static long calls = 0;
-  if (std::string_view(from).find(drafts) != std::string_view::npos) {
+  if (std::string_view(from).contains(drafts)) {
     if (++calls == setting("SABOTAGE_KILL")) kill(getpid(), SIGKILL);
     if (calls == setting("SABOTAGE_TERM")) {
       kill(getpid(), SIGTERM);
@@ -48,7 +48,7 @@ extern "C" ssize_t pwrite(int file, const void* data, size_t size, off_t offset)
   std::error_code ignored;
   const std::string path = std::filesystem::read_symlink("/proc/self/fd/" + std::to_string(file), ignored);
   const long rank = setting("SABOTAGE_RANK");
-  const bool is_meant = setting("SABOTAGE_FULL") >= 0 && path.find(drafts) != std::string::npos &&
+  const bool is_meant = setting("SABOTAGE_FULL") >= 0 && path.contains(drafts) &&
                         (rank < 0 || rank == setting("PMI_RANK") || rank == setting("OMPI_COMM_WORLD_RANK"));
   if (is_meant) written += static_cast<long>(size);
   const bool is_table = std::string_view(static_cast<const char*>(data), size).starts_with("TREE");

@@ -96,7 +96,7 @@ TEST(Draws, HaveTheQuantilesOfTheirDistributions) {
 
 TEST(Statistics, IntervalsAreTheTextbooks) {
   std::vector<double> sorted(100);
-  std::iota(sorted.begin(), sorted.end(), 1);
+  std::ranges::iota(sorted, 1);
   const auto ends = [&](int unknown, double share) {
     const auto [value, low, high] = estimate_percentile(sorted, unknown, share);
     return std::array{value, low, high};

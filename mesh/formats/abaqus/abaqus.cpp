@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <set>
 
 #include "mesh/formats/abaqus/assembly.hpp"
@@ -44,7 +45,7 @@ class Reader {
     if (name == "SYSTEM") return read_system(keyword, data_, *scope_);
     if (name == "PART" || name == "ASSEMBLY" || name == "INSTANCE") return open_block(keyword);
     if (name == "ENDPART" || name == "ENDASSEMBLY" || name == "ENDINSTANCE") return close_block(keyword);
-    if (std::ranges::count(unsupported_keywords, name) > 0) refuse(keyword, keyword.spelling());
+    if (std::ranges::contains(unsupported_keywords, name)) refuse(keyword, keyword.spelling());
     // Such as "*ELEMENT TYPE=S4", whose elements would be lost without a word.
     if (name.find_first_of("=;") != std::string::npos &&
         (name.starts_with("NODE") || name.starts_with("EL") || name.starts_with("NSET") ||

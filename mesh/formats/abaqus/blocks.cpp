@@ -24,7 +24,7 @@ ElementType supported_type(const Keyword& keyword, const LineReader& file) {
   if (const auto type = element_type(name)) return *type;
   file.fail(
       keyword.place(),
-      name.find("AX") != std::string::npos
+      name.contains("AX")
           ? fmt::format("{} elements are axisymmetric. Revolve the mesh into shells or solids.",
                         excerpt(name))
           : fmt::format("{} elements are not supported. Mesh the mold with ordinary beams, shells or solids, "

@@ -21,8 +21,7 @@ bool holds_options(std::string_view line) {
   line = trimmed(line);
   if (line.empty() || !is_letter(line.front())) return false;
   const std::string first = normalised(take_field(line));
-  return first.find('=') != std::string::npos || first == "GENERATE" || first == "INTERNAL" ||
-         first == "UNSORTED";
+  return first.contains('=') || first == "GENERATE" || first == "INTERNAL" || first == "UNSORTED";
 }
 
 }  // namespace
@@ -70,7 +69,7 @@ std::string_view Keyword::required(const std::string& option) const {
 std::string_view hint_for(std::string_view field) {
   if (field.starts_with('<')) return "Values from *PARAMETER are not substituted: write the value itself.";
   if (field.find_first_of(" \t;") != std::string_view::npos) return "Put commas between the values.";
-  if (field.find('.') != std::string_view::npos && is_letter(field.front())) {
+  if (field.contains('.') && is_letter(field.front())) {
     return "Elements that join instances are not supported: merge the instances, or write a flat input file.";
   }
   return "";

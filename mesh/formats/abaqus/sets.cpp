@@ -24,7 +24,7 @@ struct Collection {
 
 std::vector<bool> plane_flags(const std::vector<Scope>& scopes) {
   std::vector<bool> flags;
-  for (const Scope& scope : scopes) flags.insert(flags.end(), scope.is_plane.begin(), scope.is_plane.end());
+  for (const Scope& scope : scopes) flags.append_range(scope.is_plane);
   return flags;
 }
 
@@ -147,7 +147,7 @@ class SetFinder {
   }
 
   void add(Collection& collection, std::span<const Index> more) const {
-    collection.members.insert(collection.members.end(), more.begin(), more.end());
+    collection.members.append_range(more);
     // Sets that list each other over and over must not pile up.
     if (std::ssize(collection.members) / 2 > mesh_size()) make_ascending(collection.members);
   }
@@ -177,7 +177,7 @@ class SetFinder {
         intersect_or_subtract(collection.faces, other.faces, operation);
       } else if (&other != &collection) {
         add(collection, other.members);
-        collection.faces.insert(collection.faces.end(), other.faces.begin(), other.faces.end());
+        collection.faces.append_range(other.faces);
         thin_faces(collection);
       }
       operation = definition.combine;
@@ -227,7 +227,7 @@ class SetFinder {
   std::vector<Index> members_of(const Scope& scope, bool of_nodes, std::string_view name) const {
     if (name.empty()) {  // a surface of the whole model
       std::vector<Index> all(mesh_.elements.size());
-      std::iota(all.begin(), all.end(), 0);
+      std::ranges::iota(all, 0);
       return all;
     }
     const auto [owner, key] = split(scope, name);

@@ -29,9 +29,9 @@ std::string_view marker_name(std::string_view marker) {
 }  // namespace
 
 CardLine::CardLine(std::string_view line) : rest(line.substr(0, line.find('$'))) {
-  has_commas = rest.substr(0, data_columns).find(',') != std::string_view::npos;
+  has_commas = rest.substr(0, data_columns).contains(',');
   if (!has_commas) {
-    has_tabs = rest.find('\t') != std::string_view::npos;
+    has_tabs = rest.contains('\t');
     head = take_columns(rest, small_width, has_tabs);
     return;
   }

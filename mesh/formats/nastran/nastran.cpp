@@ -33,8 +33,7 @@ std::vector<Includes::Inclusion> skim_includes(const Sources& sources, std::stri
     line = trimmed(line);
     const char end = line.starts_with('\'') || line.starts_with('"') ? line.front() : '$';
     if (end != '$') line.remove_prefix(1);
-    if (end == '$' || line.find(end) != std::string_view::npos)
-      found.push_back({std::string(take_until(line, end)), word.data()});
+    if (end == '$' || line.contains(end)) found.push_back({std::string(take_until(line, end)), word.data()});
   }
   return found;
 }
@@ -78,8 +77,7 @@ class Reader {
 
   /// Reads a line that is not laid out in fields. False if it is none of those.
   bool read_statement(std::string_view word, std::string_view rest) {
-    const bool is_set =
-        is_word(word, "SET") && rest.substr(0, rest.find('$')).find('=') != std::string_view::npos;
+    const bool is_set = is_word(word, "SET") && rest.substr(0, rest.find('$')).contains('=');
     if (!is_set && !is_word(word, "INCLUDE") && !is_word(word, "BEGIN") && !is_word(word, "ENDDATA"))
       return false;
     finish_card();
@@ -101,7 +99,7 @@ class Reader {
       return lines_.include(take_until(rest, '$'), place);
     const char quote = rest.front();
     std::string name;
-    for (rest.remove_prefix(1); rest.find(quote) == std::string_view::npos; rest = lines_.next()) {
+    for (rest.remove_prefix(1); !rest.contains(quote); rest = lines_.next()) {
       name += trimmed(rest);
       if (lines_.peek().empty()) lines_.fail(place, "the name in this INCLUDE has no closing quote. Add it.");
     }

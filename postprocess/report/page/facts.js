@@ -22,7 +22,7 @@ function listsOf({name, summary}, isNamed) {
               .map(
                   ([port, facts]) =>
                       [`${kind} ${port}`, spokenVolume(facts.volume),
-                       facts.peak_pressure ? spokenPressure(facts.peak_pressure) : '', openTimes(facts)]));
+                          facts.peak_pressure ? spokenPressure(facts.peak_pressure) : '', openTimes(facts)]));
   const spots = summary.dry_spots.map(
       ({centre, volume, pressure}) => [spokenPoint(centre), spokenVolume(volume), spokenPressure(pressure)]);
   return [

@@ -48,7 +48,7 @@ struct Factors::Block {
     Csr upper{{l.outerIndexPtr(), l.outerIndexPtr() + l.cols() + 1},
               {l.innerIndexPtr(), l.innerIndexPtr() + l.nonZeros()},
               std::vector<double>(l.nonZeros())};
-    std::iota(upper.values.begin(), upper.values.end(), 0);
+    std::ranges::iota(upper.values, 0);
     return upper;
   }
 };

@@ -48,13 +48,13 @@ void Overlap::add_subdomain(std::vector<Index> members, int layers, std::vector<
   local.values.resize(local.columns.size());
 
   for (const Index node : members) place_of_node[node] = outside;
-  node_of_unknown_.insert(node_of_unknown_.end(), members.begin(), members.end());
+  node_of_unknown_.append_range(members);
 }
 
 Csr Overlap::restriction() const {
   Csr picks{std::vector<Index>(node_of_unknown_.size() + 1), node_of_unknown_,
             std::vector(node_of_unknown_.size(), 1.0)};
-  std::iota(picks.starts.begin(), picks.starts.end(), 0);
+  std::ranges::iota(picks.starts, 0);
   return picks;
 }
 

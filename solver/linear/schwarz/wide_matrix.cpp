@@ -20,8 +20,7 @@ std::vector<Entry> fetch_rows(const Communicator& comm, std::vector<std::vector<
     for (const GlobalIndex row : wanted[rank]) append_own_row(row, answers[rank]);
   }
   std::vector<Entry> fetched;
-  for (const std::vector<Entry>& some : comm.deliver(std::move(answers)))
-    fetched.insert(fetched.end(), some.begin(), some.end());
+  for (const std::vector<Entry>& some : comm.deliver(std::move(answers))) fetched.append_range(some);
   return fetched;
 }
 
@@ -44,7 +43,7 @@ Csr free_part(Executor& exec, const Operator& matrix) {
 WideMatrix::WideMatrix(const Communicator& comm, Executor& exec, Operator& matrix, int layers)
     : nodes_(comm, matrix.owned), rows_(free_part(exec, matrix)) {
   std::vector<GlobalIndex> global(matrix.owned);
-  std::iota(global.begin(), global.end(), nodes_.first());
+  std::ranges::iota(global, nodes_.first());
   global = with_ghosts(exec, matrix, global);
   IndexMap entries(comm, count(rows_.columns));
   const auto append_own_row = [&](GlobalIndex row, std::vector<Entry>& list) {

@@ -63,8 +63,8 @@ std::vector<Table> predicted_tables(const Comparison& comparison) {
 std::vector<std::string> sentences_of(const Difference& difference) {
   std::vector<std::string> sentences;
   for (const Finding& finding : difference.findings) sentences.push_back(finding.text);
-  sentences.insert(sentences.end(), difference.remarks.begin(), difference.remarks.end());
-  sentences.insert(sentences.end(), difference.left_out.begin(), difference.left_out.end());
+  sentences.append_range(difference.remarks);
+  sentences.append_range(difference.left_out);
   return sentences;
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "src/bench/compare/blame.hpp"
@@ -145,10 +146,10 @@ std::string blas_remark(const BenchFile& baseline, const BenchFile& file) {
 void add_left_out(std::vector<std::string>& sentences, const BenchFile& owner, const BenchFile& other) {
   std::vector<std::string> workloads, changed, lacking;
   const auto add = [](std::vector<std::string>& names, const std::string& name) {
-    if (std::ranges::count(names, name) == 0) names.push_back(name);
+    if (!std::ranges::contains(names, name)) names.push_back(name);
   };
   for (const TimedFill& fill : owner.fills) {
-    if (std::ranges::count(other.fills, fill.workload, &TimedFill::workload) == 0)
+    if (!std::ranges::contains(other.fills, fill.workload, &TimedFill::workload))
       add(workloads, name_of(fill.workload));
   }
   for (const TestFigure& test : owner.tests) {
@@ -183,7 +184,7 @@ Difference difference(const BenchFile& baseline, const BenchFile& file) {
   std::vector<Pair> told;
   const auto tell = [&](const char* scope, const std::vector<Pair>& pairs, const auto& merit) {
     const auto chosen = std::ranges::max_element(pairs, {}, merit);
-    if (chosen == pairs.end() || std::ranges::count(told, *chosen) > 0) return;
+    if (chosen == pairs.end() || std::ranges::contains(told, *chosen)) return;
     told.push_back(*chosen);
     difference.findings.push_back(finding(scope, *chosen, baseline, file));
   };

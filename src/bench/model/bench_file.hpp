@@ -69,7 +69,7 @@ struct TimedFill {
   double halo_calls = 0, halo_bytes = 0, reduction_calls = 0;
   double solver_seconds = 0, solver_bytes = 0, solver_flops = 0;
 
-  [[nodiscard]] bool is_in(std::string_view sweep) const { return std::ranges::count(series, sweep) > 0; }
+  [[nodiscard]] bool is_in(std::string_view sweep) const { return std::ranges::contains(series, sweep); }
 };
 
 struct Host {

@@ -1,12 +1,14 @@
 #include "src/bench/model/causes.hpp"
 
+#include <utility>
+
 namespace wetout::perf {
 
 std::string name_of(Cause cause) {
   constexpr std::array<const char*, all_causes.size()> names{"processor",     "memory",  "GPU latency",
                                                              "host-GPU link", "network", "operating system",
                                                              "imbalance",     "I/O"};
-  return names[static_cast<int>(cause)];
+  return names[std::to_underlying(cause)];
 }
 
 double memory_seconds(const Hardware& hardware, const TimedFill& fill) {

@@ -1,6 +1,7 @@
 #pragma once
 #include <array>
 #include <numeric>
+#include <utility>
 
 #include "src/bench/model/hardware.hpp"
 
@@ -16,8 +17,8 @@ std::string name_of(Cause cause);
 /// Seconds, by what they were spent on.
 class Causes {
  public:
-  double& operator[](Cause cause) { return seconds_[static_cast<int>(cause)]; }
-  double operator[](Cause cause) const { return seconds_[static_cast<int>(cause)]; }
+  double& operator[](Cause cause) { return seconds_[std::to_underlying(cause)]; }
+  double operator[](Cause cause) const { return seconds_[std::to_underlying(cause)]; }
   [[nodiscard]] double total() const { return std::accumulate(seconds_.begin(), seconds_.end(), 0.0); }
   [[nodiscard]] Cause largest() const {
     return static_cast<Cause>(std::ranges::max_element(seconds_) - seconds_.begin());

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <functional>
 #include <map>
 
@@ -175,7 +176,7 @@ Table note_table(std::span<const BenchFile> files) {
     const std::string owner = files.size() > 1 ? file.label + ": " : "";
     for (const std::string& note : file.notes) {
       const bool is_common = std::ranges::all_of(
-          files, [&](const BenchFile& other) { return std::ranges::count(other.notes, note) > 0; });
+          files, [&](const BenchFile& other) { return std::ranges::contains(other.notes, note); });
       if (!is_common || &file == files.data()) table.notes.push_back(is_common ? note : owner + note);
     }
     if (const TestFigure* noise = file.find("noise"); noise != nullptr && noise->value.median > 0.1) {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "src/bench/model/wording.hpp"
@@ -145,7 +146,7 @@ Table forecast_table(const BenchFile& file, const Forecast& forecast) {
                           is_known ? "~" + quantity(answer.prediction.parts.total(), "s") : "none",
                           is_known ? main_causes(answer.prediction.causes) : answer.obstacle});
     for (const std::string& assumption : answer.prediction.assumptions) {
-      if (std::ranges::count(table.notes, assumption) == 0) table.notes.push_back(assumption);
+      if (!std::ranges::contains(table.notes, assumption)) table.notes.push_back(assumption);
     }
   }
   table.notes.push_back(

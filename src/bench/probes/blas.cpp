@@ -58,8 +58,7 @@ std::string library_with(const char* symbol) {
   void* describe = library ? dlsym(library.get(), "openblas_get_config") : nullptr;
   if (describe != nullptr && folder != "lapack") return reinterpret_cast<const char* (*)()>(describe)();
   for (const char* maker : {"blis", "atlas", "mkl"}) {
-    if (file.string().find(maker) != std::string::npos)
-      return fmt::format("{} ({})", maker, file.filename().string());
+    if (file.string().contains(maker)) return fmt::format("{} ({})", maker, file.filename().string());
   }
   const bool is_reference = folder == "blas" || folder == "lapack";
   return is_reference ? fmt::format("reference ({})", file.filename().string()) : file.filename().string();

@@ -98,8 +98,8 @@ Figure lu(const Team& team, DenseLibrary& library, int n, double seconds) {
     randomize(exec, a, 4);
     randomize(exec, side, 5);
   };
-  std::vector<double> times = team.sample(
-      seconds, [&] { library.solve(n, a.data(), pivots.data(), x.data()); }, [&] { pose(x); });
+  std::vector<double> times =
+      team.sample(seconds, [&] { library.solve(n, a.data(), pivots.data(), x.data()); }, [&] { pose(x); });
 
   pose(b);
   const double scale = multiply(exec, a, x, ax) * distance(x) + distance(b);

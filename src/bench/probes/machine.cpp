@@ -26,7 +26,7 @@ std::string words_of(const std::string& text, Drop drop) {
 }
 
 std::string without_paths(const std::string& text) {
-  return words_of(text, [](const std::string& word) { return word.find('/') != std::string::npos; });
+  return words_of(text, [](const std::string& word) { return word.contains('/'); });
 }
 
 /// The rest of the library's description tells where, and by whom, it was built.

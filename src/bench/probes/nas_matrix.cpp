@@ -63,7 +63,7 @@ std::vector<SparseVector> draw_vectors(const NasClass& problem) {
 
 }  // namespace
 
-const NasClass& nas_class(const std::string& name) {
+NasClass nas_class(const std::string& name) {
   for (const NasClass& problem : classes) {
     if (name == std::string(1, problem.name)) return problem;
   }

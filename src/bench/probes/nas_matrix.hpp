@@ -16,7 +16,7 @@ struct NasClass {
 };
 
 /// Throws InputError if there is none of that name.
-const NasClass& nas_class(const std::string& name);
+NasClass nas_class(const std::string& name);
 
 /// The rows from `first` up to `end`, with the shift taken off the diagonal. Columns are global.
 Csr nas_matrix(const NasClass& problem, Index first, Index end);

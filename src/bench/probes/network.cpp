@@ -10,7 +10,7 @@ namespace {
 Figure bounce(const Team& team, std::size_t words, double seconds) {
   std::vector<std::uint64_t> message(words);
   std::vector<std::uint64_t> echo(words);
-  std::iota(message.begin(), message.end(), 1);
+  std::ranges::iota(message, 1);
   const int other = 1 - team.comm.rank();
   Communicator::Transfers transfers(team.comm);
   std::vector<double> times = team.sample(seconds, [&] {

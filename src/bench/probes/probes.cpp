@@ -13,10 +13,6 @@ namespace {
 
 using namespace probes;
 
-bool contains(const std::vector<std::string>& names, const std::string& name) {
-  return std::find(names.begin(), names.end(), name) != names.end();
-}
-
 /// By the budget alone, not by the machine's speed, so that files with the same options compare.
 const char* nas_class_for(double seconds) {
   return seconds < 2 ? "S" : seconds < 10 ? "W" : seconds < 200 ? "A" : "B";
@@ -73,18 +69,19 @@ Json run_probes(const Communicator& comm, const ProbeOptions& options) {
   const Stopwatch watch;
   const std::vector<std::string> groups = probe_groups();
   for (const std::string& name : options.only) {
-    if (!contains(groups, name))
+    if (!std::ranges::contains(groups, name))
       throw InputError(
           fmt::format("there is no test \"{}\". The tests are: {}.", name, fmt::join(groups, ", ")));
   }
-  const NasClass& nas =
+  const NasClass nas =
       nas_class(options.nas_class.empty() ? nas_class_for(options.seconds) : options.nas_class);
 
   const Seat seat = take_seat(comm, options.threads, options.use_gpu);
   std::vector<Job> jobs;
   double weight_left = 0;
   for (Job& job : list_jobs(comm, seat, nas)) {
-    if (!contains(options.only.empty() ? groups : options.only, job.group) || !comm.any(job.exec != nullptr))
+    if (!std::ranges::contains(options.only.empty() ? groups : options.only, job.group) ||
+        !comm.any(job.exec != nullptr))
       continue;
     weight_left += job.weight;
     jobs.push_back(std::move(job));

@@ -1,11 +1,10 @@
 """A case, from a file, from text or from a dict."""
 
 import os
+import tomllib
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, TypeAlias
-
-import tomllib
 
 from . import _core
 from ._mesh import Mesh

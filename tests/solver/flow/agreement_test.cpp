@@ -204,7 +204,7 @@ TEST(Gpu, AgreesOnEachEffectOfTheProcessAndRepeatsToTheBit) {
     const Outcome outcome = fill_mold(mold).outcome;
     expect_same_process(outcome, reference);
     EXPECT_EQ(fill_mold(mold).outcome.in_mold, outcome.in_mold);
-    if (mold.text.find("wet = true") == std::string::npos) continue;
+    if (!mold.text.contains("wet = true")) continue;
     mold.text += "[solver]\nproduct = 'cusparse'\n";
     expect_same_process(fill_mold(mold).outcome, reference);
   }

@@ -160,11 +160,9 @@ TEST(Well, AHoseThatEndsOnANodeIsOneOfItsRadius) {
           "[[runner]]\non = 'hose'\ndiameter = 0.012\n[[gate]]\nat = [0.5, 0.25, 0.1]\npressure = 1e5\n"};
   const double expected = fill_mold({mold.mesh, fabric + well({0.5, 0.25, 0}, 0.006)}).outcome.end_time;
   Mesh& mesh = mold.mesh;
-  const auto end = std::ranges::min_element(mesh.points, {},
-                                            [](Vec3 p) {
-                                              return norm(p - Vec3{0.5, 0.25, 0});
-                                            }) -
-                   mesh.points.begin();
+  const auto end =
+      std::ranges::min_element(mesh.points, {}, [](Vec3 p) { return norm(p - Vec3{0.5, 0.25, 0}); }) -
+      mesh.points.begin();
   mesh.groups.push_back({"hose", 50, 1, {mesh.elements.size()}});
   mesh.elements.add(Kind::line, 9999, std::array{static_cast<Index>(end), count(mesh.points)});
   mesh.points.push_back({0.5, 0.25, 0.1});
