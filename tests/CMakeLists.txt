@@ -42,7 +42,9 @@ function(add_suites name ranks filter)
   set_tests_properties(${name} PROPERTIES TIMEOUT 1500 PROCESSORS ${ranks} LABELS "${ARGN}")
 endfunction()
 
-add_suites(one_rank 1 "-Ranks*:*Long.*:*ClosedForm*")
+add_suites(one_rank 1 "-Ranks*:*Long.*:*ClosedForm*:GpuMemory.*")
+add_suites(gpu_memory 1 "GpuMemory.*")
+set_tests_properties(gpu_memory PROPERTIES RUN_SERIAL ON) # it takes all that there is
 add_suites(closed_forms 1 "*ClosedForm*:-*Long.*")
 add_suites(seven_ranks 7 "Ranks*:-*Long.*")
 add_suites(one_rank_long 1 "*Long.*:-Ranks*" long)

@@ -90,6 +90,7 @@ def test_a_draping_file_turns_each_element(wetout):
     assert "drape.csv:21: strip.inp has no shell or solid numbered 7" in wetout("run", "case.toml").stderr
 
 
+@pytest.mark.long
 def test_the_hull_fills_as_check_foresees_and_its_flow_mesh_leads(wetout):
     foreseen = json.loads(wetout("check", "hull.toml", "--json").stdout)
     summary = wetout.summary("hull.toml", ranks=2)

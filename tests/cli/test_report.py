@@ -114,6 +114,7 @@ def test_the_colours_rise_in_even_steps(wetout, name):
 
 
 @pytest.mark.parametrize("ranks", [None, 3])
+@pytest.mark.long
 def test_a_thinned_page_keeps_stored_values_and_every_dry_spot(wetout, ranks):
     Path("pockets.toml").write_text(lattice_of_pockets(200, 3, 0.02))
     spots = wetout.summary("pockets.toml", ranks=ranks)["dry_spots"]

@@ -49,7 +49,7 @@ def test_a_resumed_run_has_the_results_of_a_whole_one(wetout):
 @pytest.mark.parametrize(
     ("case", "before", "after"),
     [
-        (["small.toml", "--set=mesh.refine=1"], 3, None),
+        pytest.param(["small.toml", "--set=mesh.refine=1"], 3, None, marks=pytest.mark.long),
         (["sequential.toml"], None, 2),
         (["bag.toml"], 2, None),
         pytest.param(["stiffened_panel.toml"], 3, 2, marks=pytest.mark.long),

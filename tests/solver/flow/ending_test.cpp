@@ -76,7 +76,7 @@ TEST(Ending, AContrastThatRoundingCannotHoldFailsRatherThanLosesResin) {
   }
 }
 
-TEST(Ending, AGpuWithTooLittleMemorySaysSoAndFillsOnceItHasMore) {
+TEST(GpuMemory, TooLittleIsNamedAndAFillWorksOnceThereIsMore) {
   Executor& exec = executor();
   if (!exec.launcher().gpu) GTEST_SKIP() << "it needs WETOUT_TEST_DEVICE=gpu";
   const Mold mold{plate(Kind::triangle, 1000), vacuum + fabric + gate("left")};
