@@ -178,7 +178,7 @@ class Reader final : public Archive {
   template <class T>
   void fetch(const std::string& dataset, std::span<T> values) {
     read([&] { file_->read_rows(dataset, first_, values); });
-    shuffle_->apply(values);
+    shuffle_.value().apply(values);
     verify(dataset, checksum(comm_, ids_, values));
   }
 

@@ -15,7 +15,7 @@ thread_local const std::string* being_closed = nullptr;
 
 /// Closing writes HDF5's own tables. A rank that fails in that skips a barrier, and all ranks then wait for
 /// each other inside the library, so the failure can be returned to nobody.
-void fail_if_closing(MPI_File* /*file*/, int* /*code*/, ...) {  // NOLINT(cert-dcl50-cpp): MPI's type
+void fail_if_closing(MPI_File* /*file*/, int* /*code*/, ...) {
   if (being_closed == nullptr) return;
   try {
     throw write_fault(*being_closed);

@@ -120,7 +120,7 @@ std::vector<Pieces> meanings(const Mesh& mesh, const std::vector<const Group*>& 
 }
 
 template <class MeaningsOf>
-std::string shortest_name(const Pieces& set, MeaningsOf meanings_of) {
+std::string shortest_name(const Pieces& set, const MeaningsOf& meanings_of) {
   const auto alike = [](const Group* a, const Group* b) {
     return std::tie(a->origin, a->name, a->number, a->dimension) ==
            std::tie(b->origin, b->name, b->number, b->dimension);

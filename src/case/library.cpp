@@ -45,7 +45,8 @@ class Library {
     }
     const auto [size, is_new] = sizes_.try_emplace(entry);
     if (is_new) size->second = static_cast<double>(to_toml(*entry).size());
-    if ((bytes_used_ += size->second) > largest_toml) {
+    bytes_used_ += size->second;
+    if (bytes_used_ > largest_toml) {
       wanted.fail(
           fmt::format("Written out at each use, the library's entries are over the limit of {:.0f} MB. "
                       "Give shorter curves, or merge like plies.",

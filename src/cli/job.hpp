@@ -20,7 +20,7 @@ std::filesystem::path output_folder(const JobArguments& arguments);
 
 /// Times a stage of the run, and names it in the trace.
 template <class Work>
-auto stage(const Communicator& comm, const char* name, double& seconds, Work work) {
+auto stage(const Communicator& comm, const char* name, double& seconds, const Work& work) {
   struct Timer {
     double& total;
     Stopwatch watch{};

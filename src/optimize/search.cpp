@@ -151,7 +151,7 @@ class Annealer {
   const Ranking& ranking_;
   std::vector<std::vector<int>> nearest_;
   std::map<GateSet, double> found_;
-  std::mt19937 random_{1};  // NOLINT(cert-msc32-c,cert-msc51-cpp): runs are to repeat
+  std::mt19937 random_{1};  // runs are to repeat
 };
 
 }  // namespace

@@ -149,7 +149,9 @@ def test_a_large_pocket_is_flushed_until_two_pore_volumes_gain_nothing(fill_seed
         assert 1.9 < (volumes[last_gain] - volumes[-1]) / fill.mold.pores < 3  # the last step is long
 
 
-@pytest.mark.parametrize("number", [104, *(pytest.param(n, marks=pytest.mark.long) for n in (107, 230, 263, 287))])
+@pytest.mark.parametrize(
+    "number", [104, *(pytest.param(n, marks=pytest.mark.long) for n in (107, 230, 263, 287))]
+)
 def test_a_flush_starts_from_one_standstill_whatever_the_disguise_and_the_steps(fill_seed, number):
     fills = fill_seed(number), fill_seed(number, ways=WAYS), fill_seed(number, "--set=run.steps=100")
     fractions = [fill.summary["flush"]["filled_fraction"] for fill in fills]

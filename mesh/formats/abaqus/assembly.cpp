@@ -61,8 +61,8 @@ Mesh assemble(std::vector<Scope> scopes, const Sources& sources) {
   std::vector<Index> element_starts;
   for (Scope& scope : scopes) {
     if (scope.part != nullptr) copy_part(scope);
-    if (scope.placement) {
-      for (Vec3& point : scope.builder.points()) point = scope.placement->to_global(point);
+    if (const auto placement = scope.placement) {
+      for (Vec3& point : scope.builder.points()) point = placement->to_global(point);
     }
     scope.nodes = scope.builder.link_nodes();
     scope.elements = scope.builder.index_elements();

@@ -12,7 +12,6 @@ struct Face {
   Index element;
   int side;  ///< in sides_of, or the corner of a line
 
-  // NOLINTNEXTLINE(modernize-use-nullptr): it mistakes the comparison with 0 that this implies
   friend auto operator<=>(Face, Face) = default;
 };
 

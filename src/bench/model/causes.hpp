@@ -1,5 +1,6 @@
 #pragma once
 #include <array>
+#include <cstdint>
 #include <numeric>
 #include <utility>
 
@@ -7,7 +8,7 @@
 
 namespace wetout::perf {
 
-enum class Cause { processor, memory, launches, link, network, system, imbalance, files };
+enum class Cause : std::uint8_t { processor, memory, launches, link, network, system, imbalance, files };
 
 inline constexpr std::array all_causes{Cause::processor, Cause::memory, Cause::launches,  Cause::link,
                                        Cause::network,   Cause::system, Cause::imbalance, Cause::files};
