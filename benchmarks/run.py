@@ -215,6 +215,34 @@ def cpu_ranks(bench: Bench) -> None:
         row(f"Fill on {name} [s]", one, summary["seconds"]["fill"], one / summary["seconds"]["fill"])
 
 
+def plans(bench: Bench) -> None:
+    shell, plate = bench.case("shell", 1e6), ROOT / "inputs/plate.toml"
+    large = "--set=mesh.cells=[5656, 2828]"
+    runs: list[tuple[Path, int, list[str]]] = [
+        (shell, 1, []),
+        (shell, 16, []),
+        (shell, 2, ["--device=hybrid"]),
+        (shell, 2, ["--plan=cpu:3,cpu:12"]),
+        (shell, 1, ["--device=cpu"]),
+        (plate, 1, [large]),
+        (plate, 2, [large, "--device=hybrid"]),
+    ]
+    table("Plans", "Nodes", "Ranks", "Plan", "Fill [s]", "Imbalance")
+    for case, ranks, more in runs:
+        summary = bench.run(case, "--no-report", *more, ranks=ranks)
+        facts = summary["run"]["plan"], summary["seconds"]["fill"], f"{summary['account']['imbalance']:.1%}"
+        row(f"{summary['mesh']['nodes']:,}", ranks, *facts)
+
+    table("10,000 nodes, the median of five", "Option", "Plan", "Command [s]", "Host [MB]")
+    for option in ("--device=auto", "--device=gpu", *(f"--plan=cpu:{n}" for n in (1, 2, 4, 8, 16))):
+        walls = []
+        for _ in range(5):
+            bench.summaries.clear()
+            summary = bench.run(plate, "--no-report", "--set=mesh.cells=[140, 70]", option)
+            walls.append(summary["wall"])
+        row(option, summary["run"]["plan"], statistics.median(walls), summary["memory"]["host"] / 1e6)
+
+
 def report(bench: Bench) -> None:
     """The whole command's time with and without; the median of several, as the difference is small."""
     spotted = bench.folder / "pockets.toml"
@@ -310,6 +338,7 @@ def main() -> None:
         cpu_sizes,
         cpu_fabrics,
         cpu_ranks,
+        plans,
         report,
         commands,
         lizzy,
