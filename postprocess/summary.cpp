@@ -47,7 +47,7 @@ Json summarize(const Model& model, const Outcome& outcome, const RunFacts& facts
   }
   Json flush;
   if (const std::optional<Flush>& from = outcome.flush)
-    flush = {{"start", from->start}, {"filled_fraction", from->filled_fraction}, {"resin", from->resin}};
+    flush = {{"start", from->start}, {"trapped", from->trapped}, {"resin", from->resin}};
   const RunFacts::Seconds& seconds = facts.seconds;
   return {
       {"format", summary_format},

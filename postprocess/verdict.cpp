@@ -26,14 +26,9 @@ std::string on_one_line(std::string name) {
   return fmt::format("\"{}\"", name);
 }
 
-/// Rounded down, so that only a full mold reads as 100.
-double percent_full(const Json& moment) {
-  return std::floor(1000 * moment.at("filled_fraction").get<double>() + 1e-3) / 10;
-}
-
 std::string headline(const Json& summary) {
   const std::string when = spoken_time(summary.at("end_time"));
-  const double percent = percent_full(summary);
+  const double percent = std::floor(1000 * summary.at("filled_fraction").get<double>() + 1e-3) / 10;
   const std::string status = summary.at("status");
   if (status == status_name(Status::filled)) {
     return fmt::format("The mold filled in {}, last at {}.\n", spoken_time(summary.at("fill_time")),
@@ -53,10 +48,11 @@ std::string flushing(const Json& summary) {
   const Json flush = summary.value("flush", Json());
   if (flush.is_null()) return "";
   return fmt::format(
-      "  Flush: trapped air held the mold at {:.1f}% after {}, and {} of resin then flowed out past it.\n"
-      "  How much air that clears is uncertain, so plan for the {:.1f}%.\n",
-      percent_full(flush), spoken_time(flush.at("start")), spoken_volume(flush.at("resin")),
-      percent_full(flush));
+      "  Flush: after {}, trapped air took up {:.1f}% of the pores, and {} of resin then flowed out past "
+      "it.\n"
+      "  How much of the air that clears is uncertain, so plan for it to stay.\n",
+      spoken_time(flush.at("start")), 100 * flush.at("trapped").get<double>(),
+      spoken_volume(flush.at("resin")));
 }
 
 std::string caveat(const Json& summary) {

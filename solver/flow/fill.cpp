@@ -292,6 +292,7 @@ void Fill::switch_valves() {
   if (ended()) return;
   const Valves::Switched switched = valves_.switch_due();
   if (!switched.any) return;
+  if (!flush()) standstill_ = {};  // air that a new vent frees is not flushed
   extent_.pores += switched.pores;
   extent_.reachable_pores += switched.pores;
   front_.refit();

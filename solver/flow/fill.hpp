@@ -9,12 +9,12 @@
 
 namespace wetout {
 
-/// Resin that flows on past trapped air, and out, once the front has stopped. The standstill that it starts
-/// from is well defined; how much air it then clears follows the mesh and the steps.
+/// Resin that flows on past trapped air, and out, once that air has stopped shrinking. The standstill that
+/// it starts from is well defined; how much air it then clears follows the mesh and the steps.
 struct Flush {
   double start = 0;
-  double filled_fraction = 0;  ///< at the start
-  double resin = 0;            ///< that has left since [m^3]
+  double trapped = 0;  ///< at the start, of the pores
+  double resin = 0;    ///< that has left since [m^3]
 };
 
 /// The filling of one mold, a step at a time. A step may be of any length, so a fill takes about as
@@ -96,7 +96,6 @@ class Fill {
   void catch_up();
   void check_headway(bool was_cut_short);
   void wake();
-  [[nodiscard]] bool awaits_change() const;
   void note_standstill();
   [[nodiscard]] bool at_rest();
   void declare_full(bool but_for_cut_off);
@@ -126,8 +125,11 @@ class Fill {
   struct {
     double time = 0, resin = 0;
     int steps = 0;
-  } last_change_;       ///< when the resin in the mold last changed by much
-  int standstill_ = 0;  ///< the reading at which a flush began, if not 0
+  } last_change_;  ///< when the resin in the mold last changed by much
+  struct {
+    int reading = 0;  ///< 0 if there has been none
+    double volume = 0, gas = 0;
+  } standstill_;  ///< of the pockets, from which a flush starts
   double progress_ = 0;
   std::int64_t free_steps_ = 0;  ///< that ended where the fill chose
 };

@@ -63,7 +63,10 @@ void Fill::persist(Archive& archive) {
     wet_sensors_.assign(wet.begin(), wet.end());
   });
   // Without it, a flush under way is taken to begin after the next step.
-  if (archive.format() >= 2) archive.record("flush", [&](Record& record) { record(standstill_); });
+  if (archive.format() >= 2) {
+    archive.record("flush",
+                   [&](Record& record) { record(standstill_.reading, standstill_.volume, standstill_.gas); });
+  }
   if (archive.restores()) catch_up();
   equations_.pockets.persist(archive);
 }

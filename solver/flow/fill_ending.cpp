@@ -17,8 +17,8 @@ constexpr double resting_drive = 3e-3;
 constexpr double longest_flush = 2;
 /// Of the pores.
 constexpr double large_pocket = 0.03;
-/// A flush begins when this many times as much resin passes pockets, and leaves, as fills anything.
-constexpr double passing_over_filling = 5;
+/// A flush begins when this many times as much resin passes pockets, and leaves, as they take up.
+constexpr double passing_over_shrinking = 5;
 /// Of the pores. Smaller pockets stay where they are.
 constexpr double least_flushed = 0.005;
 /// Of the pores, in a full mold. Only rounding, between permeabilities some 10^15 times apart, leaves more.
@@ -58,6 +58,13 @@ double resin_out(std::span<const Reading> readings, int gates) {
   return volume;
 }
 
+double sum_over_pockets(const State& state, double Region::* quantity) {
+  double sum = 0;
+  for (const Region& region : state.regions)
+    sum += region.kind == Region::Kind::pocket ? region.*quantity : 0;
+  return sum;
+}
+
 }  // namespace
 
 double Fill::power() const {
@@ -74,34 +81,26 @@ double Fill::power() const {
   return std::max(drive(), 1.0) * inflow * std::max(share, trickle);
 }
 
-bool Fill::awaits_change() const {
-  const double now = state().time;
-  const auto changes_later = [&](const Port& gate) {
-    return gate.pressure.knots().back() > now || (gate.flow_rate && gate.flow_rate->knots().back() > now);
-  };
-  return valves_.next_time() < never || std::ranges::any_of(work_.process.gates, changes_later);
-}
-
 void Fill::note_standstill() {
-  if (valves_.last_time() > history_[standstill_].time) standstill_ = 0;
-  if (standstill_ > 0 || !air_.has_pockets() || awaits_change()) return;
-  const double filling = std::abs(rates_.pockets.net) + std::abs(rates_.front.into_front);
+  if (standstill_.reading > 0 || ended()) return;
+  const double volume = sum_over_pockets(state(), &Region::volume);
+  if (volume <= least_flushed * extent_.pores) return;
   const double viscosity = work_.process.resin.viscosity.at(state().time);
   const double leaving =
       rates_.front.into_vents + viscosity * measure_backflow(history_, count(state().gates)).flow;
-  if (std::min(rates_.pockets.through, leaving) > passing_over_filling * filling)
-    standstill_ = count(history_) - 1;
+  if (std::min(rates_.pockets.through, leaving) > passing_over_shrinking * std::abs(rates_.pockets.net))
+    standstill_ = {count(history_) - 1, volume, sum_over_pockets(state(), &Region::gas)};
 }
 
 std::optional<Flush> Fill::flush() const {
-  if (standstill_ == 0) return {};
-  const Reading& start = history_[standstill_];
-  const Flush flush{start.time, start.filled_fraction,
-                    resin_out(std::span(history_).subspan(standstill_), count(state().gates))};
-  const double gain = history_.back().filled_fraction - start.filled_fraction;
-  const bool has_moved_air = flush.resin > extent_.pores * (gain > least_flushed ? gain : 1);
-  if (!has_moved_air || flush.filled_fraction > 1 - least_flushed) return {};
-  return flush;
+  if (standstill_.reading == 0) return {};
+  const std::span since = std::span(history_).subspan(standstill_.reading);
+  const double resin = resin_out(since, count(state().gates));
+  const double gas = state().fill_time ? 0 : sum_over_pockets(state(), &Region::gas);
+  const double cleared = standstill_.volume * (1 - gas / standstill_.gas);
+  const bool has_moved_air = resin > (cleared > least_flushed * extent_.pores ? cleared : extent_.pores);
+  if (!has_moved_air) return {};
+  return Flush{since.front().time, standstill_.volume / extent_.pores, resin};
 }
 
 bool Fill::at_rest() {
@@ -113,7 +112,12 @@ bool Fill::at_rest() {
   if (is_plain()) return is_starved;
 
   const double now = state().time;
-  if (now < kept_until_ || awaits_change()) return false;
+  const auto changes_later = [&](const Port& gate) {
+    return gate.pressure.knots().back() > now || (gate.flow_rate && gate.flow_rate->knots().back() > now);
+  };
+  if (now < kept_until_ || valves_.next_time() < never ||
+      std::ranges::any_of(work_.process.gates, changes_later))
+    return false;
 
   // Whatever goes on, it has long brought nothing.
   if (std::abs(state().resin - last_change_.resin) > 2 * resting_share * extent_.pores ||

@@ -180,7 +180,7 @@ bool recede(Workspace& work, const Balance& in_step, std::span<const double> w) 
   round();
   if (!has_moved()) return false;
   const Replay next_round = replay_if_alone(work.comm, exec, round);
-  // After a round that moves nothing, more change nothing.
+  // A few rounds too many do no harm.
   for (int rounds = 1; rounds < most_rounds; ++rounds) {
     next_round();
     if ((rounds < rounds_between_looks || rounds % rounds_between_looks == 0) && !has_moved()) break;

@@ -23,9 +23,9 @@ struct GivenDirection {
 
 void limit_ratio(const Value& given, const char* names, std::span<const double> values, double largest) {
   const auto [low, high] = std::ranges::minmax(values);
-  if (high <= 1.001 * largest * low) return;
+  if (high <= 1.006 * largest * low) return;  // so that the rounded advice below passes
   given.fail(
-      fmt::format("{} are {:.3g} times apart, and the most is {:.0f}. Check the exponents, or raise the "
+      fmt::format("{} are {:.0f} times apart, and the most is {:.0f}. Check the exponents, or raise the "
                   "lowest to {:.3g}.",
                   names, high / low, largest, high / largest));
 }

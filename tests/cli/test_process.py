@@ -260,3 +260,46 @@ runner = [{ on = "top", gap = 1e-3, close = { time = 1 } }]
     Path("gap.toml").write_text(case)
     done = wetout("run", "gap.toml")
     assert done.returncode == 2 and "only a runner along lines can switch" in done.stderr
+
+
+PATCHED = """
+mesh = { shape = "plate", size = "600 300 mm", cells = [30, 15] }
+resin = { viscosity = 0.1 }
+gate = [{ name = "main", on = "left", pressure = "2 barg" }]
+[[vent]]
+name = "out"
+on = "right"
+pressure = "ambient"
+[[preform]]
+permeability = 2e-10
+porosity = 0.5
+thickness = 0.003
+[[preform]]
+name = "patch"
+box = ["200 60 0 mm", "400 240 0 mm"]
+permeability = 1e-12
+porosity = 0.5
+thickness = 0.003
+"""
+
+
+@pytest.mark.parametrize("change", ['gate.main.close={time="10 h"}', 'vent.out.close={time="30 min"}'])
+def test_a_valve_that_closes_later_does_not_hide_a_flush(wetout, change):
+    Path("patched.toml").write_text(PATCHED)
+    flush = wetout.summary("patched.toml", "--set", change)["flush"]
+    so_far = wetout.summary("patched.toml", f"--set=run.end_time={flush['start']}")
+    pores = 0.6 * 0.3 * 0.003 * 0.5
+    assert flush["trapped"] == pytest.approx(so_far["dry_spots"][0]["volume"] / pores, abs=0.005)
+    assert "  Flush: after " in wetout("run", "patched.toml", "--set", change).stdout
+
+
+def test_a_slow_front_behind_a_bleeding_vent_is_no_flush(wetout):
+    slow = '[[preform]]\nbox = ["500 0 0 mm", "600 300 0 mm"]\npermeability = 1e-12\n'
+    slow += (
+        'porosity = 0.5\nthickness = 0.003\n[[vent]]\nbox = ["440 0 0 mm", "480 0 0 mm"]\npressure = 2000\n'
+    )
+    Path("patched.toml").write_text(PATCHED + slow)
+    changes = "--set=preform.patch.permeability=1e-11", "--set=vent.out.pressure=2000"
+    summary = wetout.summary("patched.toml", *changes)
+    assert summary["resin"]["vented"] > summary["resin"]["in_mold"]
+    assert (summary["status"], summary["flush"]) == ("filled", None)

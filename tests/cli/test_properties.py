@@ -154,12 +154,12 @@ def test_a_large_pocket_is_flushed_until_two_pore_volumes_gain_nothing(fill_seed
 )
 def test_a_flush_starts_from_one_standstill_whatever_the_disguise_and_the_steps(fill_seed, number):
     fills = fill_seed(number), fill_seed(number, ways=WAYS), fill_seed(number, "--set=run.steps=100")
-    fractions = [fill.summary["flush"]["filled_fraction"] for fill in fills]
+    fractions = [fill.summary["flush"]["trapped"] for fill in fills]
     assert np.ptp(fractions) < 0.004
     case = fills[0].mold.case
     if "vent" not in case:  # all the air is still there, at a pressure between the gates'
         low, high = sorted(gate["pressure"].si for gate in case["gate"])
-        assert low < case["mold"]["air_pressure"].si / (1 - fractions[0]) < high
+        assert low < case["mold"]["air_pressure"].si / fractions[0] < high
 
 
 @pytest.mark.parametrize("number", [23, 35])

@@ -147,7 +147,7 @@ def test_a_checkpoint_of_format_2_opens_and_remembers_where_a_flush_began(wetout
     resumed = wetout.summary("stored.toml", "--resume", ranks=ranks)
     assert resumed["flush"]["start"] < resumed["run"]["resumed_at"]
     # Midway between gates at 2 and 1.8 bar, the air of 0.5 bar is at 1.9.
-    assert resumed["flush"]["filled_fraction"] == approx(1 - 0.5 / 1.9, abs=0.004)
+    assert resumed["flush"]["trapped"] == approx(0.5 / 1.9, abs=0.004)
 
 
 def test_a_study_stops_on_a_signal_too(wetout):
