@@ -1,7 +1,9 @@
 #include "src/cli/launcher.hpp"
 
 #include <array>
+#include <cstdio>
 #include <cstdlib>
+#include <thread>
 #include <utility>
 
 namespace wetout {
@@ -26,6 +28,17 @@ std::optional<Launch> foreign_launch(int ranks_that_mpi_sees) {
     if (from_environment(size) > 1) return Launch{from_environment(rank), from_environment(size)};
   }
   return std::nullopt;
+}
+
+void insist_on_status(const Communicator& world, int status) {
+  using namespace std::chrono_literals;
+  const int launcher = from_environment("PMI_FD");
+  std::fflush(nullptr);
+  if (!world.any(launcher > 0 && from_environment("MPI_LOCALNRANKS") > 0)) return;
+  std::this_thread::sleep_for(50ms);  // for it to pass the last words on
+  // What MPI_Abort sends, but not for a lone rank, and not without a complaint.
+  if (world.is_root()) dprintf(launcher, "cmd=abort exitcode=%d\n", status);
+  std::this_thread::sleep_for(5s);
 }
 
 }  // namespace wetout

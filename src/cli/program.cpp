@@ -51,6 +51,7 @@ int run_program(int argc, char** argv, Command command) {
   MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &granted);
   catch_stray_failures();
   const int status = run_on_world(argc, argv, command, since_start);
+  if (status == exit_stopped) insist_on_status(Communicator(MPI_COMM_WORLD), status);
   finalize_together();
   return status;
 }

@@ -19,7 +19,7 @@ from results import RESULTS, Stored, files_in
 SLOW = ["plate.toml", "--threads=1", "--set=run.steps=100000"]
 
 
-@pytest.mark.parametrize("ranks", [None, 3])
+@pytest.mark.parametrize("ranks", [None, 1, 3])
 @pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT])
 def test_a_signal_leaves_a_checkpoint_and_status_3(wetout, stop, ranks):
     with running(wetout.command("run", *SLOW, "--json", ranks=ranks)) as process:
