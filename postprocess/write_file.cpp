@@ -38,7 +38,7 @@ void write_file(const fs::path& path, const std::string& text) {
 }
 
 void replace_file(const fs::path& path, const std::string& text, bool durably) {
-  const fs::path draft = path.string() + ".part";
+  const fs::path draft = path.parent_path() / ("." + path.filename().string() + ".wetout-draft");
   if (!try_to_write(draft, text)) {
     const std::runtime_error fault = write_fault(path);
     fs::remove(draft);

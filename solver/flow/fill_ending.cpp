@@ -86,8 +86,8 @@ void Fill::note_standstill() {
   const double volume = sum_over_pockets(state(), &Region::volume);
   if (volume <= least_flushed * extent_.pores) return;
   const double viscosity = work_.process.resin.viscosity.at(state().time);
-  const double leaving =
-      rates_.front.into_vents + viscosity * measure_backflow(history_, count(state().gates)).flow;
+  const Backflow back = measure_backflow(std::span(history_).last(1), count(state().gates));
+  const double leaving = rates_.front.into_vents + viscosity * back.flow;
   if (std::min(rates_.pockets.through, leaving) > passing_over_shrinking * std::abs(rates_.pockets.net))
     standstill_ = {count(history_) - 1, volume, sum_over_pockets(state(), &Region::gas)};
 }

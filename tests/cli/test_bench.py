@@ -49,3 +49,12 @@ def test_the_results_never_take_the_place_of_a_pipe(wetout):
     done = wetout("bench", "--tests=size", "--size=1000", "--seconds=1", "-o", "pipe")
     assert done.returncode == 2 and "cannot be written here" in done.stderr
     assert Path("pipe").is_fifo()
+
+
+def test_the_results_take_the_place_of_no_other_file(wetout):
+    Path("out").mkdir()
+    Path("out/a.json.part").write_text("mine")
+    done = wetout("bench", "--tests=size", "--size=1000", "--seconds=1", "-o", "out/a.json")
+    assert done.returncode == 0, done.stderr
+    assert sorted(os.listdir("out")) == ["a.json", "a.json.part"]
+    assert Path("out/a.json.part").read_text() == "mine"
