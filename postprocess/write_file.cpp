@@ -50,6 +50,7 @@ void replace_file(const fs::path& path, const std::string& text, bool durably) {
 
 void flush_to_disk(const fs::path& path) {
   const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (file < 0) throw write_fault(path);
   const bool is_flushed = fsync(file) == 0 || errno == EINVAL;
   close(file);
   if (!is_flushed) throw write_fault(path);

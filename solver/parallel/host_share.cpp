@@ -60,7 +60,7 @@ HostShare share_host(const Communicator& comm) {
   }
   const int quota = cores_in_quota();
   share.cores = std::max(1, std::min(CPU_COUNT(&mine.cores), quota));
-  share.threads = std::max(1, std::min(share.cores / std::max(on_my_cores, 1), quota / on_host));
+  share.threads = std::max(1, std::min(share.cores / std::max(on_my_cores, 1), quota / std::max(on_host, 1)));
   static const int told =
       std::getenv("OMP_NUM_THREADS") == nullptr ? 0 : omp_get_max_threads();  // before we set any
   share.told_threads = std::min(told, share.cores);

@@ -71,7 +71,7 @@ void fail_all_ranks() {
   std::fflush(nullptr);
   if (world.size() > 1) {
     std::this_thread::sleep_for(50ms);  // for the launcher to pass the message on
-    dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDERR_FILENO);
+    if (const int null = open("/dev/null", O_WRONLY | O_CLOEXEC); null >= 0) dup2(null, STDERR_FILENO);
     MPI_Abort(MPI_COMM_WORLD, exit_failed);
   }
   _exit(exit_failed);  // HDF5 would try again to close a file that it could not write
